@@ -1,0 +1,44 @@
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+rmSync("dist", { recursive: true, force: true });
+
+const { metafile } = await build({
+  entryPoints: ["src/main.ts"],
+  outdir: "dist",
+  bundle: true,
+  // Each command is a chunk of its own, so a run parses only what it uses.
+  splitting: true,
+  minify: true,
+  format: "esm",
+  platform: "node",
+  target: "node20.19",
+  // jsonc-parser's `main` is a UMD file whose requires a bundler cannot follow.
+  mainFields: ["module", "main"],
+  // Handlebars' `main` registers a require hook and reads files that a bundle does not have.
+  alias: { handlebars: "handlebars/dist/cjs/handlebars.js" },
+  // The bundled CommonJS packages require Node's own modules.
+  banner: {
+    js: 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);',
+  },
+  legalComments: "none",
+  metafile: true,
+  logLevel: "warning",
+});
+
+const bundledPackages = new Set(
+  Object.keys(metafile.inputs).flatMap(
+    (input) => input.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
+  ),
+);
+const notices = [...bundledPackages].sort().map((folder) => {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const texts = readdirSync(folder)
+    .filter((file) => /^(licen[cs]e|notice)/i.test(file))
+    .map((file) => readFileSync(join(folder, file), "utf8").trim());
+  return [`## ${name} ${version} (${license})`, ...texts].join("\n\n");
+});
+writeFileSync("dist/THIRD-PARTY-LICENSES.md", `# Bundled packages\n\n${notices.join("\n\n")}\n`);

@@ -1,0 +1,58 @@
+import { UsageError } from "../errors.ts";
+import { COMMANDS } from "./index.ts";
+
+export interface Route {
+  name: string;
+  /** False when the command is `create` only because none was named. */
+  named: boolean;
+  args: string[];
+  commandLine: string[];
+}
+
+/** Flags that take no value, and so may stand before the command's name. */
+const LEADING_FLAGS = new Set(["--json", "--yes", "-y", "--dry-run", "--help", "-h"]);
+
+export function route(argv: string[]): Route {
+  const words = argv[0] === "help" ? [...argv.slice(1), "--help"] : argv;
+  const position = words.findIndex((word) => !LEADING_FLAGS.has(word));
+  const first = words[position] ?? "";
+  const name = first.toLowerCase();
+  if (!Object.hasOwn(COMMANDS, name)) {
+    refuseMistypedCommand(first);
+    return { name: "create", named: false, args: words, commandLine: [] };
+  }
+  const rest = words.toSpliced(position, 1);
+  const dashes = COMMANDS[name]?.takesCommandLine ? rest.indexOf("--") : -1;
+  return dashes === -1
+    ? { name, named: true, args: rest, commandLine: [] }
+    : { name, named: true, args: rest.slice(0, dashes), commandLine: rest.slice(dashes + 1) };
+}
+
+/** Any other first word is a folder to create, so a slip would otherwise make a project. */
+function refuseMistypedCommand(word: string): void {
+  const typed = word.toLowerCase();
+  if (!/^[a-z]+$/.test(typed)) return;
+  const meant = Object.keys(COMMANDS).find((name) =>
+    withinEdits(typed, name, name.length >= 7 && name[0] === typed[0] ? 2 : 1),
+  );
+  if (meant) {
+    throw new UsageError(
+      `There is no command "${word}". Did you mean "${meant}"?`,
+      `To create a project in a folder of that name, write it as ./${word}`,
+    );
+  }
+}
+
+/** Whether at most `edits` insertions, deletions, replacements or swaps turn `a` into `b`. */
+function withinEdits(a: string, b: string, edits: number): boolean {
+  if (a === b) return true;
+  if (a[0] === b[0]) return withinEdits(a.slice(1), b.slice(1), edits);
+  if (edits === 0) return false;
+  const swapped = `${a.charAt(1)}${a.charAt(0)}${a.slice(2)}`;
+  return (
+    withinEdits(a.slice(1), b, edits - 1) ||
+    withinEdits(a, b.slice(1), edits - 1) ||
+    withinEdits(a.slice(1), b.slice(1), edits - 1) ||
+    withinEdits(swapped, b, edits - 1)
+  );
+}

@@ -1,0 +1,2 @@
+// Imported lazily through this file, so that the bundle holds only what is named here.
+export { Client } from "@modelcontextprotocol/sdk/client/index.js";

@@ -1,0 +1,117 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { JSONRPCMessage } from "@modelcontextprotocol/client";
+import type { StdioEntry } from "../entry.ts";
+import { killTree, startProcess } from "../processes.ts";
+import type { Surroundings } from "./environment.ts";
+
+/** The SDKs' own limit for one stdio message. */
+const MAX_LINE_LENGTH = 10 * 1024 * 1024;
+const KEPT_STDERR_LENGTH = 16 * 1024;
+const KEPT_STRAY_LINES = 5;
+const KEPT_STRAY_LENGTH = 2000;
+const GRACE_MS = 300;
+
+/** What a server's process did besides speaking MCP. Bounded, whatever the server writes. */
+export interface ProcessRecord {
+  /** The end of stderr. */
+  stderr: string;
+  /** The first lines on stdout that were not JSON-RPC. */
+  strayLines: string[];
+  /** Set when the process ended, or could not start, before we closed it. */
+  ending?: { status?: number; signal?: string; spawnError?: string };
+}
+
+/** One transport for both SDK clients. Unlike theirs it sees raw stdout, and ends grandchildren. */
+export class StdioTransport {
+  onmessage?: (message: JSONRPCMessage) => void;
+  onclose?: () => void;
+  onerror?: (error: Error) => void;
+  readonly record: ProcessRecord = { stderr: "", strayLines: [] };
+
+  readonly #child;
+  readonly #ended: Promise<void>;
+  #unfinishedLine = "";
+  #closing: Promise<void> | undefined;
+
+  /** The process starts at once, so that it boots while the SDK client is loading. */
+  constructor(entry: StdioEntry, surroundings: Surroundings) {
+    const child = startProcess(entry.command, entry.args, {
+      cwd: entry.cwd ?? surroundings.cwd,
+      env: { ...surroundings.env, ...entry.env },
+      buffer: false,
+    });
+    this.#child = child;
+    child.stdout?.setEncoding("utf8").on("data", (text: string) => this.#readStdout(text));
+    child.stderr?.setEncoding("utf8").on("data", (text: string) => {
+      this.record.stderr = (this.record.stderr + text).slice(-KEPT_STDERR_LENGTH);
+    });
+    this.#ended = child.then(({ exitCode, signal, code }) => {
+      this.#keepStray(this.#unfinishedLine);
+      if (!this.#closing) {
+        this.record.ending =
+          child.pid === undefined ? { spawnError: code } : { status: exitCode, signal };
+      }
+      this.onclose?.();
+    });
+  }
+
+  async start(): Promise<void> {
+    if (this.record.ending) throw new Error("Connection closed");
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    this.#child.stdin?.write(`${JSON.stringify(message)}\n`);
+  }
+
+  /** Stops the server as the specification asks: close stdin, wait, then signal. */
+  close(): Promise<void> {
+    this.#closing ??= this.#stop();
+    return this.#closing;
+  }
+
+  async #stop(): Promise<void> {
+    const endsSoon = () =>
+      Promise.race([this.#ended.then(() => true), delay(GRACE_MS, false, { ref: false })]);
+    this.#child.stdin?.end();
+    for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+      if (await endsSoon()) return;
+      killTree(this.#child.pid, signal);
+    }
+    // A process that left the group may still hold the pipes.
+    this.#child.stdout?.destroy();
+    this.#child.stderr?.destroy();
+    await this.#ended;
+  }
+
+  #readStdout(text: string): void {
+    const lines = text.split("\n");
+    lines[0] = this.#unfinishedLine + lines[0];
+    this.#unfinishedLine = lines.pop() ?? "";
+    for (const line of lines) {
+      const message = parseMessage(line);
+      if (message) this.onmessage?.(message);
+      else this.#keepStray(line);
+    }
+    if (this.#unfinishedLine.length > MAX_LINE_LENGTH) {
+      this.#keepStray(this.#unfinishedLine);
+      this.#unfinishedLine = "";
+      void this.close();
+    }
+  }
+
+  #keepStray(line: string): void {
+    if (this.record.strayLines.length < KEPT_STRAY_LINES && line.trim()) {
+      this.record.strayLines.push(line.trimEnd().slice(0, KEPT_STRAY_LENGTH));
+    }
+  }
+}
+
+function parseMessage(line: string): JSONRPCMessage | undefined {
+  if (!line.includes('"jsonrpc"')) return undefined;
+  try {
+    const message = JSON.parse(line);
+    return message.jsonrpc === "2.0" ? message : undefined;
+  } catch {
+    return undefined;
+  }
+}

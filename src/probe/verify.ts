@@ -1,0 +1,68 @@
+import { isHttp, type ServerEntry } from "../entry.ts";
+import { CliError } from "../errors.ts";
+import type { Runtime } from "../host.ts";
+import { redact, secretsIn } from "../redact.ts";
+import { lastLines } from "../ui/text.ts";
+import type { Surroundings } from "./environment.ts";
+import {
+  describeFailure,
+  type Era,
+  listAllTools,
+  type ProbeClient,
+  type Probed,
+  probe,
+  textOf,
+} from "./session.ts";
+
+const SHOWN_STDERR_LINES = 20;
+
+export interface Verification {
+  era: Era;
+  tools: string[];
+  pinged: boolean;
+  /** Lines on stdout that were not MCP, which some clients will not put up with. */
+  strayLines: string[];
+}
+
+/**
+ * Starts the entry as a desktop client would, lists its tools and calls `ping` if it has one.
+ * Throws a CliError with the server's stderr unless it answers in one of the two eras.
+ */
+export async function verifyServer(
+  entry: ServerEntry,
+  runtime: Runtime,
+  surroundings?: Surroundings,
+): Promise<Verification> {
+  const secrets = secretsIn(isHttp(entry) ? entry.headers : entry.env);
+  let first: (Probed<unknown> & { ok: false }) | undefined;
+  for (const era of ["legacy", "modern"] as const) {
+    const outcome = await probe(entry, runtime, { era, surroundings }, listAndPing);
+    if (outcome.ok) {
+      const strayLines = (outcome.process?.strayLines ?? []).map((line) => redact(line, secrets));
+      return { era, ...outcome.value, strayLines };
+    }
+    first ??= outcome;
+    // Only a server that is alive and refused the handshake may speak the other era.
+    if (outcome.timedOut || outcome.process?.ending) break;
+  }
+  const failure = first as Probed<unknown> & { ok: false };
+  const said = failure.process?.stderr || failure.process?.strayLines.join("\n") || "";
+  throw new CliError("server-failed", redact(`The server ${describeFailure(failure)}.`, secrets), {
+    evidence: lastLines(redact(said, secrets), SHOWN_STDERR_LINES),
+    hint: "It was not registered.",
+  });
+}
+
+async function listAndPing(client: ProbeClient) {
+  const tools = await listAllTools(client);
+  // Another server's `ping` may need a host to ping, or do more than its name says.
+  const pinged = tools.some(
+    ({ name, inputSchema, annotations }) =>
+      name === "ping" && !inputSchema.required?.length && !annotations?.destructiveHint,
+  );
+  if (pinged) {
+    const result = await client.callTool({ name: "ping", arguments: {} });
+    if (result.isError) throw new Error(`its ping tool failed: ${textOf(result)}`);
+  }
+  return { tools: tools.map(({ name }) => name), pinged };
+}

@@ -1,0 +1,40 @@
+import { sep } from "node:path";
+import { stripVTControlCharacters, styleText } from "node:util";
+import type { Host } from "../host.ts";
+
+type Style = Parameters<typeof styleText>[0];
+
+/** Colours text for a stream that shows colour. `NO_COLOR` holds. */
+export function paint(style: Style, text: string, stream: NodeJS.WriteStream = process.stderr) {
+  return stream.isTTY && !process.env.NO_COLOR && stream.hasColors()
+    ? styleText(style, text, { stream })
+    : text;
+}
+
+/** Text from a server or a file, with nothing left in it that could drive the terminal. */
+export function printable(text: string): string {
+  return stripVTControlCharacters(text.replaceAll("\r\n", "\n")).replace(
+    /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    "\ufffd",
+  );
+}
+
+export function lastLines(text: string, count: number): string {
+  return text.trimEnd().split("\n").slice(-count).join("\n");
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** "a, b and c", or with "or". */
+export function listed(items: readonly string[], conjunction = "and"): string {
+  return items.length < 2
+    ? items.join("")
+    : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
+}
+
+/** A path for reading, not for pasting: the home folder becomes `~`. */
+export function shownPath(path: string, host: Host): string {
+  return printable(path.startsWith(host.home + sep) ? `~${path.slice(host.home.length)}` : path);
+}

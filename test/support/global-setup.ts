@@ -1,0 +1,14 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { installPackedCli } from "./packed-cli.js";
+
+/** Packs the CLI and installs the tarball outside the checkout, once for all tests. */
+export default async function setup(project) {
+  const root = realpathSync.native(mkdtempSync(join(tmpdir(), "cms-test-")));
+  // Kept between runs: downloads only, never a client's settings.
+  const caches = join(tmpdir(), "create-mcp-server-test-caches");
+  mkdirSync(caches, { recursive: true });
+  project.provide("run", { root, caches, ...(await installPackedCli(root, caches)) });
+  return () => rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+}
