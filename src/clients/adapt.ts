@@ -1,0 +1,106 @@
+import type { Fields } from "../config/format.ts";
+import { isHttp, type ServerEntry, type StdioEntry } from "../entry.ts";
+import { CliError } from "../errors.ts";
+import type { Where } from "./client.ts";
+import { unsafeTextIn } from "./expansion.ts";
+import { isInProject, type Place, type SharedPlace } from "./places.ts";
+import { isSecret, secretsOnLine } from "./secrets.ts";
+import { inlined, type Server, toFields, valuesOf, withValues } from "./shape.ts";
+
+/** A server in one client's form. */
+export interface Adapted {
+  fields: Fields;
+  /** Variables that must be set where the client runs. */
+  variables: string[];
+}
+
+/** Throws where a client cannot take the server, or would not start it as given. */
+export function adapt(name: string, given: Server, places: SharedPlace, where: Where): Adapted {
+  const [place] = places;
+  const { shape, expansion, wslDistro } = place;
+  const server = isInProject(place, where) ? withoutSecrets(name, given, place) : given;
+  for (const reader of places) {
+    refuseUnsupported(server.entry, reader);
+    refuseExpandable(server.entry, reader, where.host.platform);
+  }
+  const variables = Object.values(server.references).map(({ variable }) => variable);
+  if (shape.namesVariables) return { fields: toFields(server, shape), variables };
+
+  const entry = inlined(server, (variable) => {
+    if (expansion.reference) return expansion.reference(variable);
+    throw new CliError(
+      "no-variable-reference",
+      `${place.client.label} cannot take ${variable} from the environment, so the secret itself would have to be in ${place.path}.`,
+      { hint: "Use --scope user, and give the value with --env or --header." },
+    );
+  });
+  const launched = wslDistro && !isHttp(entry) ? throughWsl(entry, wslDistro) : entry;
+  return { fields: toFields({ entry: launched, references: {} }, shape), variables };
+}
+
+function withoutSecrets(name: string, { entry, references }: Server, place: Place): Server {
+  if (secretsOnLine(entry).length > 0) {
+    const part = isHttp(entry) ? "The URL" : "An argument";
+    throw new CliError(
+      "secret-in-project",
+      `${part} holds what looks like a secret, and ${place.path} may be committed.`,
+      { hint: `Pass it with ${isHttp(entry) ? "--token-env" : "--env"}, or use --scope user.` },
+    );
+  }
+  const values = { ...valuesOf(entry) };
+  const all = { ...references };
+  for (const [key, value] of Object.entries(values)) {
+    if (!isSecret(key, value)) continue;
+    delete values[key];
+    const bearer = isHttp(entry) && /^authorization$/i.test(key) && /^bearer /i.test(value);
+    const derived = `${name}_${bearer ? "token" : key}`.toUpperCase().replace(/\W+/g, "_");
+    all[key] = { variable: isHttp(entry) ? derived.replace(/^(?=\d)/, "_") : key, bearer };
+  }
+  return { entry: withValues(entry, values), references: all };
+}
+
+function refuseUnsupported(entry: ServerEntry, { client, shape }: Place): void {
+  if (isHttp(entry) && !shape.http) {
+    throw new CliError("unsupported", `${client.label}'s config file cannot hold a URL.`, {
+      hint: "Add the URL in the app, under Settings, Connectors, and leave this client out.",
+    });
+  }
+  if (!isHttp(entry) && entry.cwd && !shape.honoursCwd) {
+    throw new CliError("unsupported", `${client.label} cannot start a server in a given folder.`);
+  }
+}
+
+function refuseExpandable(entry: ServerEntry, place: Place, platform: NodeJS.Platform): void {
+  const line = isHttp(entry)
+    ? [["The URL", entry.url]]
+    : [
+        ["The command's path", entry.command],
+        ["The working folder", entry.cwd],
+        ...entry.args.map((arg, index) => [`Argument ${index + 1}`, arg]),
+      ];
+  const values = Object.entries(valuesOf(entry)).map(([key, text]) => [
+    `The value of ${key}`,
+    text,
+  ]);
+  for (const [part, text = ""] of [...line, ...values]) {
+    const found = unsafeTextIn(text, place.expansion, platform);
+    if (!found) continue;
+    throw new CliError(
+      "would-expand",
+      `${part} holds "${found}", which ${place.client.label} would expand as a variable. It has no way to escape that.`,
+      {
+        hint: "Rename the folder, or keep the value in a file that the server reads, such as .env.",
+      },
+    );
+  }
+}
+
+/** WSLENV names the variables that cross over, which keeps their values off the command line. */
+function throughWsl({ command, args, env }: StdioEntry, distro: string): StdioEntry {
+  const names = Object.keys(env).sort().join(":");
+  return {
+    command: "wsl.exe",
+    args: ["-d", distro, "-e", command, ...args],
+    env: names ? { ...env, WSLENV: names } : env,
+  };
+}

@@ -1,0 +1,56 @@
+import type { ConfigFile, Syntax } from "../config/config.ts";
+import type { Host } from "../host.ts";
+import type { Expansion } from "./expansion.ts";
+import type { ClientId, Scope } from "./ids.ts";
+import type { Shape } from "./shape.ts";
+
+/** The machine, and the folder that the project and local scopes refer to. */
+export interface Where {
+  host: Host;
+  projectDir: string;
+}
+
+/** How a client reads one file. */
+export interface Dialect {
+  format: ConfigFile["format"];
+  table: string[];
+  /** Only what it is known to fail on. */
+  rejects: Syntax[];
+  shape: Shape;
+  expansion: Expansion;
+}
+
+/** A file, with whatever differs there from the client's usual dialect. */
+export interface Location extends Partial<Dialect> {
+  path: string;
+  /** A `deprecated` file is still read; an `ignored` one is not. Neither is chosen for writing. */
+  status?: "deprecated" | "ignored";
+  /** Set where the client runs on Windows, and we run in this WSL distribution. */
+  wslDistro?: string;
+}
+
+/** One row of the table. An optional fact that is left out is not known. */
+export interface Client {
+  id: ClientId;
+  label: string;
+  dialect: Dialect;
+  /** The scopes it has, the one that wins first. In each, the file that wins comes first. */
+  scopes: Partial<Record<Scope, (where: Where) => Location[]>>;
+  /** Paths that show it to be installed. By default, the folder of its user file. */
+  traces?(host: Host): string[];
+  /** Its program's name on the PATH. */
+  executable?: string;
+  names?: { pattern: RegExp; allowed: string; reserved?: string[] };
+  /** Which of the client's own variables a server gets. */
+  inherits?: "all" | "all but secrets" | "basics";
+  /** A file or folder, or else where to look in the app. */
+  logs?(where: Where, name: string): { path: string } | { advice: string };
+  /** How long it waits for a server by default, and the setting that changes that. */
+  startupTimeout?: { ms: number; setting: string };
+  /** Whether it is running now, and would write this file back from memory. */
+  wouldOverwrite?(location: Location, host: Host): boolean;
+  /** What makes it see a change. */
+  reload: string;
+  /** What it asks before it starts a server. */
+  approval?: Partial<Record<Scope, string>>;
+}

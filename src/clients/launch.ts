@@ -1,0 +1,47 @@
+import { isHttp, type ServerEntry } from "../entry.ts";
+import type { Where } from "./client.ts";
+import { expand } from "./expansion.ts";
+import type { Place } from "./places.ts";
+import { fromFields, inlined, valuesOf, withValues } from "./shape.ts";
+
+export interface Launch {
+  entry: ServerEntry;
+  /** Variables that the entry refers to, and that have no value here. */
+  unset: string[];
+}
+
+/** What a client would start or connect to for an entry, with its references expanded. */
+export function launchOf(raw: unknown, place: Place, where: Where): Launch | undefined {
+  const server = fromFields(raw, place.shape);
+  if (!server) return undefined;
+  const unset = new Set<string>();
+  const onUnset = (variable: string) => void unset.add(variable);
+  const text = (value: string, inEnv = false) =>
+    expand(value, place.expansion, where, { inEnv, onUnset });
+
+  const references = Object.entries(server.references).filter(([, { variable }]) => {
+    if (where.host.env[variable] === undefined) onUnset(variable);
+    return !unset.has(variable);
+  });
+  const { entry } = server;
+  const line = isHttp(entry)
+    ? { ...entry, url: text(entry.url) }
+    : {
+        ...entry,
+        command: text(entry.command),
+        args: entry.args.map((arg) => text(arg)),
+        ...(entry.cwd && { cwd: text(entry.cwd) }),
+      };
+  const values = Object.entries(valuesOf(entry)).map(([key, value]) => [
+    key,
+    text(value, !isHttp(entry)),
+  ]);
+  const expanded = {
+    entry: withValues(line, Object.fromEntries(values)),
+    references: Object.fromEntries(references),
+  };
+  return {
+    entry: inlined(expanded, (variable) => where.host.env[variable] ?? ""),
+    unset: [...unset],
+  };
+}

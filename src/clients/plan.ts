@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import { type Config, readConfig } from "../config/config.ts";
+import { refuseUnwritable } from "../config/disk.ts";
+import { type Fields, own } from "../config/format.ts";
+import type { EntryEdit } from "../config/write.ts";
+import { UsageError } from "../errors.ts";
+import { adapt } from "./adapt.ts";
+import type { Where } from "./client.ts";
+import { merge } from "./merge.ts";
+import { nameProblem } from "./names.ts";
+import {
+  fileOf,
+  groupByTable,
+  type Place,
+  type Selection,
+  type SharedPlace,
+  selectedPlaces,
+} from "./places.ts";
+import type { Server } from "./shape.ts";
+
+/** What is to happen to one entry in one file. */
+export interface Change extends EntryEdit {
+  places: SharedPlace;
+  action: "add" | "replace" | "remove" | "none";
+  kept: string[];
+  dropped: string[];
+  /** Variables that must be set where the client runs. */
+  variables: string[];
+}
+
+/** Reads and checks every file, and writes none. */
+export async function planInstall(
+  name: string,
+  server: Server,
+  selection: Selection,
+  where: Where,
+): Promise<Change[]> {
+  const problem = nameProblem(name, selection.clients);
+  if (problem) throw new UsageError(problem, "Choose another with --name.");
+  const targets: Place[] = [];
+  for (const places of selectedPlaces(selection, where)) targets.push(await targetOf(places, name));
+
+  const changes: Change[] = [];
+  for (const places of groupByTable(targets)) {
+    const { fields, variables } = adapt(name, server, places, where);
+    const config = await readConfig(fileOf(places));
+    if (config.rejection) throw config.rejection;
+    const old = own(config.servers, name);
+    const { fields: entry, kept, dropped } = merge(old, fields, places[0].shape);
+    const action = actionFor(old, entry);
+    changes.push(checked({ config, name, entry, places, action, kept, dropped, variables }));
+  }
+  return changes;
+}
+
+/** Of files that a client merges, the one that has the entry already, or else the first there is. */
+async function targetOf(places: Place[], name: string): Promise<Place> {
+  const current = places.filter((place) => !place.status);
+  const existing = current.length > 1 ? current.filter(({ path }) => existsSync(path)) : [];
+  for (const place of existing) {
+    if (own((await readConfig(fileOf([place]))).servers, name) !== undefined) return place;
+  }
+  return (existing[0] ?? current[0]) as Place;
+}
+
+function actionFor(old: unknown, entry: Fields): Change["action"] {
+  if (old === undefined) return "add";
+  return old === entry ? "none" : "replace";
+}
+
+export function planRemoval(config: Config, places: SharedPlace, name: string): Change {
+  const nothingElse = { kept: [], dropped: [], variables: [] };
+  return checked({ config, name, entry: undefined, places, action: "remove", ...nothingElse });
+}
+
+/** Whether the file is to be written. A client may reject it for its byte-order mark alone. */
+export function needsWrite({ action, config }: Change): boolean {
+  const markRejected = config.file.rejectedBy?.["a byte-order mark"] !== undefined;
+  return action !== "none" || (config.hasByteOrderMark && markRejected);
+}
+
+function checked(change: Change): Change {
+  change.config.draft(change.name, change.entry);
+  if (needsWrite(change)) refuseUnwritable(change.config.snapshot);
+  return change;
+}

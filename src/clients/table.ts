@@ -1,0 +1,192 @@
+import { join } from "node:path";
+import { desktopFiles, desktopIsRunning, desktopLog } from "./claude-desktop.ts";
+import type { Client, Dialect } from "./client.ts";
+import { BRACES, DOLLAR, EDITOR, ENV_PREFIX, NO_EXPANSION, OPENCODE } from "./expansion.ts";
+import { pathIn, xdgData } from "./folders.ts";
+import { CLIENT_IDS, type ClientId } from "./ids.ts";
+import * as files from "./locations.ts";
+import { PLAIN, TYPED, UNTYPED } from "./shape.ts";
+
+const { at, inProject } = files;
+
+const USUAL: Dialect = {
+  format: "json",
+  table: ["mcpServers"],
+  rejects: [],
+  shape: { ...TYPED, honoursCwd: true },
+  expansion: NO_EXPANSION,
+};
+const STRICT: Dialect = { ...USUAL, rejects: ["comments", "trailing commas"] };
+
+const ROWS: Record<ClientId, Omit<Client, "id">> = {
+  "claude-desktop": {
+    label: "Claude Desktop",
+    dialect: { ...STRICT, shape: PLAIN },
+    scopes: { user: desktopFiles },
+    inherits: "basics",
+    logs: desktopLog,
+    wouldOverwrite: desktopIsRunning,
+    reload: "Open Claude Desktop. If it is running, quit it fully first.",
+  },
+  "claude-code": {
+    label: "Claude Code",
+    dialect: { ...STRICT, shape: TYPED, expansion: BRACES },
+    scopes: { local: files.claudeLocal, project: inProject(".mcp.json"), user: files.claudeUser },
+    traces: (host) => [files.claudeHome(host), join(host.home, ".claude.json")],
+    executable: "claude",
+    names: {
+      pattern: /^[\w-]+$/,
+      allowed: "letters, digits, - and _",
+      reserved: ["workspace", "computer-use", "claude-in-chrome"],
+    },
+    inherits: "all",
+    logs: files.claudeLogs,
+    startupTimeout: { ms: 30_000, setting: "the variable MCP_TIMEOUT" },
+    reload: "Start a new Claude Code session.",
+    approval: { project: "Trust the folder and approve the server when it asks." },
+  },
+  cursor: {
+    label: "Cursor",
+    dialect: { ...USUAL, shape: { ...TYPED, http: {} }, expansion: EDITOR },
+    scopes: {
+      project: inProject(".cursor", "mcp.json"),
+      user: ({ host }) => [at(host.home, ".cursor", "mcp.json")],
+    },
+    executable: "cursor",
+    logs: () => ({ advice: "open the Output panel and choose MCP Logs" }),
+    reload: "Restart Cursor.",
+    approval: { project: "Enable the server in its MCP settings." },
+  },
+  vscode: {
+    label: "VS Code",
+    dialect: { ...USUAL, expansion: DOLLAR },
+    scopes: {
+      project: ({ projectDir }) => [
+        at(projectDir, ".mcp.json"),
+        files.vscodeFormat(join(projectDir, ".vscode")),
+      ],
+      user: ({ host }) => [
+        at(files.copilotHome(host), "mcp-config.json"),
+        files.vscodeFormat(files.vscodeHome(host)),
+      ],
+    },
+    traces: (host) => [files.vscodeHome(host)],
+    executable: "code",
+    logs: () => ({ advice: "run MCP: List Servers, choose the server, then Show Output" }),
+    reload: "Reload the VS Code window.",
+    approval: { user: "Trust the server when it asks.", project: "Trust the server when it asks." },
+  },
+  codex: {
+    label: "Codex",
+    dialect: {
+      ...USUAL,
+      format: "toml",
+      table: ["mcp_servers"],
+      shape: { ...UNTYPED, headersKey: "http_headers", honoursCwd: true, namesVariables: true },
+    },
+    scopes: {
+      project: inProject(".codex", "config.toml"),
+      user: ({ host }) => [at(files.codexHome(host), "config.toml")],
+    },
+    executable: "codex",
+    names: { pattern: /^[\w:@/.-]+$/, allowed: "letters, digits and _ : @ / . -" },
+    inherits: "basics",
+    logs: ({ host }) => at(files.codexHome(host), "logs_2.sqlite"),
+    reload: "Start a new Codex session.",
+    approval: { project: "Trust the folder when it asks." },
+  },
+  gemini: {
+    label: "Gemini CLI",
+    dialect: {
+      ...USUAL,
+      rejects: ["trailing commas", "a byte-order mark"],
+      expansion: { ...DOLLAR, unsafeOnWindows: /%(?=[A-Za-z_]\w*%)/, unset: "erased in env" },
+    },
+    scopes: {
+      project: inProject(".gemini", "settings.json"),
+      user: ({ host }) => [
+        at(pathIn(host, "GEMINI_CLI_HOME") ?? host.home, ".gemini", "settings.json"),
+      ],
+    },
+    executable: "gemini",
+    inherits: "all but secrets",
+    logs: () => ({ advice: "run gemini --debug" }),
+    startupTimeout: { ms: 600_000, setting: "the entry's timeout" },
+    reload: "Start a new Gemini CLI session.",
+    approval: {
+      user: "It starts servers only in a folder that you trust.",
+      project: "Trust the folder when it asks.",
+    },
+  },
+  copilot: {
+    label: "Copilot CLI",
+    dialect: { ...USUAL, expansion: DOLLAR },
+    scopes: {
+      project: files.copilotProject,
+      user: ({ host }) => [at(files.copilotHome(host), "mcp-config.json")],
+    },
+    // VS Code makes the folder too.
+    traces: (host) => [join(files.copilotHome(host), "config.json")],
+    executable: "copilot",
+    inherits: "all",
+    logs: ({ host }) => at(files.copilotHome(host), "logs"),
+    reload: "Start a new Copilot CLI session.",
+    approval: { project: "Trust the folder when it asks." },
+  },
+  opencode: {
+    label: "opencode",
+    dialect: {
+      ...USUAL,
+      table: ["mcp"],
+      shape: {
+        ...USUAL.shape,
+        stdio: { type: "local" },
+        http: { type: "remote" },
+        envKey: "environment",
+        commandIsArray: true,
+      },
+      expansion: OPENCODE,
+    },
+    scopes: { project: files.opencodeProject, user: files.opencodeUser },
+    executable: "opencode",
+    inherits: "all",
+    logs: ({ host }) => at(xdgData(host), "opencode", "log"),
+    reload: "Start a new opencode session.",
+  },
+  zed: {
+    label: "Zed",
+    dialect: { ...USUAL, table: ["context_servers"], shape: UNTYPED },
+    scopes: { project: inProject(".zed", "settings.json"), user: files.zedUser },
+    executable: "zed",
+    logs: files.zedLog,
+    reload: "Restart Zed.",
+    approval: { project: "Trust the worktree when it asks." },
+  },
+  windsurf: {
+    label: "Windsurf",
+    dialect: { ...USUAL, shape: { ...PLAIN, http: { transport: "http" } }, expansion: ENV_PREFIX },
+    scopes: {
+      local: inProject(".devin", "mcp_config.local.json"),
+      project: inProject(".devin", "mcp_config.json"),
+      user: files.windsurfUser,
+    },
+    executable: "windsurf",
+    reload: "Restart Windsurf (Devin Desktop).",
+  },
+  cline: {
+    label: "Cline",
+    dialect: {
+      ...STRICT,
+      shape: { ...PLAIN, http: { type: "streamableHttp" }, honoursCwd: true },
+      expansion: { ...ENV_PREFIX, unsafe: /\$\{env:/, unset: "kept" },
+    },
+    scopes: { user: files.clineUser },
+    traces: (host) => [files.clineHome(host), files.clineExtension(host)],
+    executable: "cline",
+    reload: "Cline's extension sees the change by itself; restart its CLI.",
+  },
+};
+
+export const clientOf = (id: ClientId): Client => ({ id, ...ROWS[id] });
+
+export const CLIENTS = CLIENT_IDS.map(clientOf);

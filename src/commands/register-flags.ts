@@ -1,0 +1,46 @@
+// Apart from register.ts, so that `--help` loads nothing that reads a config.
+import { Option } from "commander";
+import { CLIENT_IDS, type ClientId, SCOPES, type Scope } from "../clients/ids.ts";
+import { UsageError } from "../errors.ts";
+import { listOf, oneOf, repeated } from "./flags.ts";
+
+export type Pair = [name: string, value: string];
+
+/** What the flags below parse to. */
+export interface RegisterFlags {
+  client?: ClientId[];
+  scope?: Scope;
+  env?: Pair[];
+  force?: boolean;
+}
+
+export const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
+
+export const clientFlag = () =>
+  new Option("--client <list>", CLIENT_IDS.join(", ")).argParser(
+    listOf(oneOf("--client", CLIENT_IDS)),
+  );
+
+export const scopeFlag = (description = "user (the default), project or local") =>
+  new Option("--scope <scope>", description).argParser(oneOf("--scope", SCOPES));
+
+export const envFlag = () =>
+  new Option("--env <KEY=VALUE>", "a variable for the server; may be repeated").argParser(
+    repeated(parseVariable),
+  );
+
+export const forceFlag = (description = "replace a different entry of the same name") =>
+  new Option("--force", description);
+
+export const configFlag = () =>
+  new Option("--config <file>", "use this file instead of the client's own");
+
+/** `--client`, `--scope`, `--env` and `--force`. */
+export const registerFlags = () => [clientFlag(), scopeFlag(), envFlag(), forceFlag()];
+
+function parseVariable(typed: string): Pair {
+  const [name = "", ...value] = typed.split("=");
+  if (value.length > 0 && VARIABLE_NAME.test(name.trim())) return [name.trim(), value.join("=")];
+  // What was typed may be the secret itself, so it is not repeated.
+  throw new UsageError("--env takes KEY=VALUE, where KEY has only letters, digits and _.");
+}

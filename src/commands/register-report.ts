@@ -1,0 +1,123 @@
+import type { Where } from "../clients/client.ts";
+import type { ClientId, Scope } from "../clients/ids.ts";
+import { labelsOf, otherReaders } from "../clients/places.ts";
+import { type Change, needsWrite } from "../clients/plan.ts";
+import { maskedFields } from "../clients/secrets.ts";
+import { isDisabled } from "../clients/shape.ts";
+import { type ConfigFile, loadFormat } from "../config/config.ts";
+import { differingKeys, type Fields, isFields, own } from "../config/format.ts";
+import type { EntryEdit } from "../config/write.ts";
+import type { Host } from "../host.ts";
+import { MASK } from "../redact.ts";
+import { listed, printable, shownPath } from "../ui/text.ts";
+
+/** What happened to one file. It holds no secret, and is what `--json` prints. */
+export interface Registration {
+  clients: ClientId[];
+  labels: string[];
+  scope: Scope;
+  path: string;
+  outcome: "added" | "replaced" | "removed" | "unchanged";
+  /** Sentences about this file, such as what was kept of an older entry. */
+  notes: string[];
+  /** Sentences that say what to restart, approve or set. */
+  next: string[];
+}
+
+const OUTCOMES = {
+  add: "added",
+  replace: "replaced",
+  remove: "removed",
+  none: "unchanged",
+} as const;
+
+export function registrationOf(change: Change, where: Where): Registration {
+  const { places, action, variables } = change;
+  const [{ scope, path }] = places;
+  const steps = places.map(({ client }) =>
+    [client.reload, action !== "remove" && client.approval?.[scope]].filter(Boolean).join(" "),
+  );
+  const unset = `Set ${listed(variables)} in the environment that starts your client.`;
+  return {
+    clients: places.map(({ client }) => client.id),
+    labels: labelsOf(places),
+    scope,
+    path,
+    outcome: OUTCOMES[action],
+    notes: notesOn(change, where),
+    next: [...(variables.length > 0 ? [unset] : []), ...(needsWrite(change) ? steps : [])],
+  };
+}
+
+function notesOn(change: Change, where: Where): string[] {
+  const { places, config, entry, kept, dropped, variables } = change;
+  const readers = [...labelsOf(places), ...otherReaders(places, where)];
+  const written = needsWrite(change);
+  const notes = [
+    readers.length > 1 && `${listed(readers)} share this file, and so this change.`,
+    kept.length > 0 && `Kept from the old entry: ${kept.join(", ")}.`,
+    dropped.length > 0 && `Dropped, as meant for the old command or host: ${dropped.join(", ")}.`,
+    variables.length > 0 && `It refers to ${listed(variables)} by name, and holds no value.`,
+    isDisabled(entry) && "The entry is marked as disabled, and stays so.",
+    written && config.hasByteOrderMark && "Its byte-order mark goes, as some clients reject one.",
+    written &&
+      (config.snapshot.stats?.nlink ?? 1) > 1 &&
+      "Other hard links to this file keep the old content.",
+    places[0].wslDistro &&
+      entry &&
+      "It is on the Windows side, and starts the server with wsl.exe.",
+  ];
+  return notes.filter((note) => typeof note === "string");
+}
+
+const PHRASES = {
+  added: "added to",
+  replaced: "replaced in",
+  removed: "removed from",
+  unchanged: "already in",
+};
+
+/** One line a file, with its notes beneath. */
+export function describeRegistrations(registrations: Registration[], host: Host): string {
+  return registrations
+    .flatMap(({ labels, scope, path, outcome, notes }) => [
+      `${listed(labels)} (${scope}): ${PHRASES[outcome]} ${shownPath(path, host)}`,
+      ...notes.map((note) => `  ${printable(note)}`),
+    ])
+    .join("\n");
+}
+
+export function nextSteps(registrations: Registration[]): string[] {
+  return [...new Set(registrations.flatMap(({ next }) => next))];
+}
+
+/** A file that holds only this entry. */
+export async function snippetOf(file: ConfigFile, name: string, entry: Fields): Promise<string> {
+  return (await loadFormat(file.format)).open("", file.table).edit(name, entry);
+}
+
+/** Shows the entry alone: lines around it may hold other servers' secrets. */
+export async function changeDiff({ config, name, entry }: EntryEdit, host: Host): Promise<string> {
+  const { renderDiff } = await import("../ui/diff.ts");
+  const old = own(config.servers, name);
+  const [before, after] = [old, entry].map((side) =>
+    isFields(side) ? maskedFields(side, true) : undefined,
+  );
+  if (isFields(old) && entry && after) markChangedSecrets(old, entry, after);
+  const [beforeText = "", afterText = ""] = await Promise.all(
+    [before, after].map((side) => side && snippetOf(config.file, name, side)),
+  );
+  return renderDiff(shownPath(config.file.path, host), beforeText, afterText);
+}
+
+/** Two masks would look like no change. */
+function markChangedSecrets(old: Fields, entry: Fields, masked: Fields): void {
+  for (const key of differingKeys(old, entry)) {
+    const [before, after, shown] = [old, entry, masked].map((fields) => own(fields, key));
+    if (isFields(before) && isFields(after) && isFields(shown)) {
+      markChangedSecrets(before, after, shown);
+    } else if (shown === MASK && before !== undefined) {
+      masked[key] = `${MASK} (changed)`;
+    }
+  }
+}

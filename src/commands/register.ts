@@ -1,0 +1,145 @@
+// The steps of registering a server, for `create` and `install` alike.
+import type { ClientId, Scope } from "../clients/ids.ts";
+import { installedClients, labelsOf, type Place, type Selection } from "../clients/places.ts";
+import { type Change, needsWrite, planInstall } from "../clients/plan.ts";
+import type { Server } from "../clients/shape.ts";
+import { CLIENTS } from "../clients/table.ts";
+import { own, sameData } from "../config/format.ts";
+import type { ServerEntry } from "../entry.ts";
+import { Cancelled, CliError } from "../errors.ts";
+import { listed, shownPath } from "../ui/text.ts";
+import type { Context } from "./command.ts";
+import { changeDiff, type Registration, registrationOf } from "./register-report.ts";
+
+export { nameProblem } from "../clients/names.ts";
+export { checkSelection } from "../clients/places.ts";
+export { describeRegistrations, nextSteps, type Registration } from "./register-report.ts";
+
+export interface Request extends Selection {
+  name: string;
+  /** With the variables of `--env` already in it. */
+  entry: ServerEntry;
+  /** Variables or headers that the client is to take from its own environment. */
+  references?: Server["references"];
+  /** What the project and local scopes refer to. It need not exist yet. */
+  projectDir: string;
+  force?: boolean;
+  /** Asks nothing, and lets a conflict or a running client pass, since nothing will be written. */
+  dryRun?: boolean;
+}
+
+export interface Plan {
+  projectDir: string;
+  changes: Change[];
+}
+
+/** The clients that `--client` names, or else those chosen at a prompt, or else none. */
+export async function chooseClients(
+  { ui, host }: Context,
+  flags: { client?: ClientId[]; scope?: Scope },
+  { remote = false } = {},
+): Promise<ClientId[]> {
+  if (flags.client || !ui.ask) return flags.client ?? [];
+  const offered = CLIENTS.filter(
+    ({ scopes, dialect }) => scopes[flags.scope ?? "user"] && (!remote || dialect.shape.http),
+  );
+  const installed = await installedClients({ host, projectDir: host.cwd });
+  const found = offered.filter(({ id }) => installed.includes(id));
+  const choices = [...new Set([...found, ...offered])].map(({ id, label }) => ({
+    value: id,
+    label,
+    hint: installed.includes(id) ? "found" : undefined,
+  }));
+  const preselected = found.map(({ id }) => id);
+  return ui.ask.many("Register it in which clients?", choices, preselected);
+}
+
+/**
+ * Checks the name and every file, and settles conflicts. Writes nothing. Call it again when the
+ * entry is final, with the `earlier` plan, so that what was agreed then is not asked twice.
+ */
+export async function planRegistration(
+  context: Context,
+  request: Request,
+  earlier?: Plan,
+): Promise<Plan> {
+  const { name, entry, references = {}, projectDir } = request;
+  const where = { host: context.host, projectDir };
+  const changes = await planInstall(name, { entry, references }, request, where);
+  if (request.dryRun) return { projectDir, changes };
+  for (const change of changes) {
+    const agreed = request.force || earlier?.changes.some((other) => sameOldEntry(other, change));
+    if (change.action === "replace" && !agreed) await confirmReplacing(context, change);
+  }
+  await waitForClientsToQuit(
+    context,
+    changes.filter(needsWrite).flatMap(({ places }) => places),
+  );
+  return { projectDir, changes };
+}
+
+function sameOldEntry(a: Change, b: Change): boolean {
+  const [before, now] = [a, b].map(({ config, name }) => own(config.servers, name));
+  return a.config.file.path === b.config.file.path && sameData(before, now);
+}
+
+async function confirmReplacing({ ui, host }: Context, change: Change): Promise<void> {
+  const { name, places, config } = change;
+  const clients = listed(labelsOf(places));
+  if (ui.insist) {
+    ui.section(`${clients} already has a different "${name}"`, await changeDiff(change, host));
+    if (await ui.insist.confirm("Replace it?", false)) return;
+  }
+  const message = `${shownPath(config.file.path, host)} (${clients}) already has a different server called "${name}".`;
+  throw new CliError("conflict", message, {
+    hint: "Choose another name with --name, or replace it with --force, which keeps its env and other settings.",
+  });
+}
+
+export async function waitForClientsToQuit({ ui, host }: Context, places: Place[]): Promise<void> {
+  for (const place of places) {
+    const { label } = place.client;
+    while (place.client.wouldOverwrite?.(place, host)) {
+      const message = `${label} is running, and could write its old settings over this change.`;
+      const hint = `Quit ${label} fully, from its menu or tray icon`;
+      if (!ui.insist)
+        throw new CliError("client-running", message, { hint: `${hint}, then try again.` });
+      ui.warn(message);
+      if (!(await ui.insist.confirm(`${hint}. Done?`, true))) throw new Cancelled();
+    }
+  }
+}
+
+/** For a dry run: prints each change as a diff with secrets masked, and says what would happen. */
+export async function previewRegistration({ ui, host }: Context, plan: Plan) {
+  const registrations: (Registration & { diff: string })[] = [];
+  for (const change of plan.changes) {
+    const diff = await changeDiff(change, host);
+    ui.print(`${diff}\n`);
+    registrations.push({ ...registrationOf(change, { host, ...plan }), diff });
+  }
+  return registrations;
+}
+
+/** Writes each file. If one fails, a warning names those already written. */
+export async function applyRegistration(context: Context, plan: Plan): Promise<Registration[]> {
+  const { host } = context;
+  const { writeEntry } = await import("../config/write.ts");
+  const pending = plan.changes.filter(needsWrite);
+  // It may have been opened while the server was being installed or verified.
+  await waitForClientsToQuit(
+    context,
+    pending.flatMap(({ places }) => places),
+  );
+  const written: string[] = [];
+  for (const change of pending) {
+    try {
+      await writeEntry(change, context);
+    } catch (error) {
+      if (written.length > 0) context.ui.warn(`Already written: ${listed(written)}.`);
+      throw error;
+    }
+    written.push(shownPath(change.config.file.path, host));
+  }
+  return plan.changes.map((change) => registrationOf(change, { host, ...plan }));
+}

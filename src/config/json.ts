@@ -1,0 +1,96 @@
+import { parse } from "jsonc-parser";
+import {
+  type Document,
+  differingKeys,
+  type Fields,
+  type Format,
+  isFields,
+  nested,
+  own,
+  sameData,
+  TextFault,
+} from "./format.ts";
+import {
+  type Member,
+  memberOf,
+  type Outline,
+  outline,
+  refuseRepeatedKeysIn,
+} from "./json-outline.ts";
+import { addMember, removeMember, render, type Style, styleOf } from "./json-splice.ts";
+import { indentAt, spliced } from "./text.ts";
+
+/** JSON, with or without comments and trailing commas. */
+export const format: Format = { maxBytes: 128 * 1024 * 1024, open };
+
+function open(text: string, table: string[]): Document {
+  const { top, leniencies } = outline(text, table);
+  const style = styleOf(text, top?.object);
+  if (!top) {
+    const edit: Document["edit"] = (name, entry) => {
+      if (!entry) return text;
+      const comments = text.trim() && text + (/[\r\n]$/.test(text) ? "" : style.eol);
+      return comments + render(nested([...table, name], entry), "", style) + style.eol;
+    };
+    return { servers: {}, leniencies, edit };
+  }
+  if (!top.object) throw new TextFault("does not hold a JSON object", top.valueStart);
+
+  const { object, holder, missing } = descend(text, top.object, top, table);
+  const servers = missing.length ? {} : (dataOf(text, holder) as Fields);
+  const edit: Document["edit"] = (name, entry) => {
+    if (missing.length) {
+      const [key = "", ...inner] = missing;
+      return entry ? setMember(text, object, key, nested([...inner, name], entry), style) : text;
+    }
+    const member = memberOf(object, name);
+    if (member && entry) refuseRepeatedKeysIn(text, member);
+    return setMember(text, object, name, entry, style);
+  };
+  return { servers, leniencies, edit };
+}
+
+/** The deepest object along `keys`, and the keys that are absent or null from there on. */
+function descend(
+  text: string,
+  object: Outline,
+  holder: Member,
+  keys: string[],
+): { object: Outline; holder: Member; missing: string[] } {
+  const [key, ...rest] = keys;
+  const member = key === undefined ? undefined : memberOf(object, key);
+  if (member?.object) return descend(text, member.object, member, rest);
+  if (member && !text.startsWith("null", member.valueStart)) {
+    throw new TextFault(`has a "${key}" that is not an object`, member.valueStart);
+  }
+  return { object, holder, missing: keys };
+}
+
+function dataOf(text: string, { valueStart, end }: Member): unknown {
+  return parse(text.slice(valueStart, end), [], { allowTrailingComma: true });
+}
+
+function setMember(text: string, object: Outline, key: string, value: unknown, style: Style) {
+  const member = memberOf(object, key);
+  if (!member) return value === undefined ? text : addMember(text, object, [key, value], style);
+  if (value === undefined) return removeMember(text, object, member);
+  const old = dataOf(text, member);
+  if (sameData(old, value)) return text;
+
+  const indent = indentAt(text, member.start);
+  const oldText = text.slice(member.valueStart, member.end);
+  const onOneLine = Array.isArray(old) && !oldText.includes("\n");
+  const newText =
+    isFields(old) && isFields(value)
+      ? reconcile(indent + oldText, old, value, style).slice(indent.length)
+      : render(value, indent, onOneLine ? { ...style, unit: "" } : style);
+  return spliced(text, [{ start: member.valueStart, end: member.end, text: newText }]);
+}
+
+/** Changes an object's text key by key, so that its comments and its other values' spelling stay. */
+function reconcile(text: string, old: Fields, wanted: Fields, style: Style): string {
+  return differingKeys(old, wanted).reduce((current, key) => {
+    const object = outline(current, []).top?.object as Outline;
+    return setMember(current, object, key, own(wanted, key), style);
+  }, text);
+}

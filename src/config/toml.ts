@@ -1,0 +1,56 @@
+import { parse, TomlError } from "smol-toml";
+import {
+  type Document,
+  differingKeys,
+  type Fields,
+  type Format,
+  isFields,
+  own,
+  sameData,
+  TextFault,
+} from "./format.ts";
+import { addKey, addTable, offsetOf, removeKey, replaceValue } from "./toml-splice.ts";
+
+/** The limit is far below JSON's, since an edit needs the syntax tree of the whole file. */
+export const format: Format = { maxBytes: 2 * 1024 * 1024, open };
+
+function open(text: string, table: string[]): Document {
+  const found = table.reduce<unknown>(own, parseData(text)) ?? {};
+  if (!isFields(found)) {
+    throw new TextFault(`has a "${table.join(".")}" that is not a table`, offsetOf(text, table));
+  }
+  const edit: Document["edit"] = (name, entry) => {
+    const old = own(found, name);
+    if (old === undefined && entry) return addTable(text, [...table, name], entry);
+    return setKey(text, [...table, name], old, entry);
+  };
+  return { servers: found, leniencies: {}, edit };
+}
+
+function parseData(text: string): Fields {
+  try {
+    return parse(text, { integersAsBigInt: "asNeeded", maxDepth: 200 });
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The rest of the message quotes the file, which may hold secrets.
+    const cause = error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
+    const offset = text.split("\n", error.line - 1).join("\n").length + (error.line > 1 ? 1 : 0);
+    throw new TextFault(`is not valid TOML: ${cause}`, offset);
+  }
+}
+
+/** Changes a table key by key, so that its comments and its other values' spelling stay. */
+function setKey(text: string, path: string[], old: unknown, value: unknown): string {
+  if (sameData(old, value)) return text;
+  if (value === undefined) return removeKey(text, path);
+  if (old === undefined) return addKey(text, path, value);
+  if (!isFields(old) || !isFields(value)) {
+    return replaceValue(text, path, value) ?? addKey(removeKey(text, path), path, value);
+  }
+  // A table made of dotted keys goes with its last key.
+  if (Object.keys(value).length === 0) return addKey(removeKey(text, path), path, value);
+  return differingKeys(old, value).reduce(
+    (current, key) => setKey(current, [...path, key], own(old, key), own(value, key)),
+    text,
+  );
+}

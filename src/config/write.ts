@@ -1,0 +1,119 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { CliError, systemCodeOf } from "../errors.ts";
+import type { Runtime } from "../host.ts";
+import {
+  type Backup,
+  backupFolder,
+  discardBackup,
+  pruneBackups,
+  type Subject,
+  saveBackup,
+} from "./backups.ts";
+import { type Config, type ConfigFile, readConfig } from "./config.ts";
+import {
+  causeOf,
+  hasChanged,
+  PRIVATE_FILE,
+  PRIVATE_FOLDER,
+  realPathOf,
+  refuseUnwritable,
+  replaceFile,
+  type Snapshot,
+} from "./disk.ts";
+import { type Fields, own, sameData } from "./format.ts";
+import { withLock } from "./lock.ts";
+
+const ATTEMPTS = 5;
+
+/** One entry of a config as it was read, and what it is to become. `undefined` removes it. */
+export interface EntryEdit {
+  config: Config;
+  name: string;
+  entry: Fields | undefined;
+}
+
+/**
+ * Writes one entry under the file's lock, after a backup. What others wrote elsewhere in the file
+ * since it was read is kept; if they changed this very entry, it throws.
+ */
+export async function writeEntry(edit: EntryEdit, runtime: Runtime): Promise<Backup | undefined> {
+  const { name, entry } = edit;
+  const { file, servers } = edit.config;
+  const expected = own(servers, name);
+  const action = entry ? (expected === undefined ? "add" : "replace") : "remove";
+  const subject = { action, format: file.format, table: file.table, name } as const;
+
+  return whileLocked(file, runtime, async () => {
+    let { config } = edit;
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      if (attempt > 0 || hasChanged(config.snapshot)) config = await readConfig(file);
+      const current = own(config.servers, name);
+      if (!sameData(current, expected)) {
+        if (sameData(current, entry)) return undefined;
+        throw changedMeanwhile(file.path);
+      }
+      const bytes = config.edited(name, entry);
+      const backup = await overwrite(config.snapshot, bytes, subject, runtime, file.shared);
+      if (backup) return backup;
+    }
+    throw changedMeanwhile(file.path);
+  });
+}
+
+export function changedMeanwhile(path: string): CliError {
+  return new CliError("config-changed", `Another program changed ${path} in the meantime.`, {
+    hint: "Its version was left in place. Try again.",
+  });
+}
+
+/** Makes the file's folder, takes its lock, and words any failure of the system. */
+export async function whileLocked<Result>(
+  { path, shared }: ConfigFile,
+  { signal }: Runtime,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  try {
+    const mode = shared ? undefined : PRIVATE_FOLDER;
+    mkdirSync(dirname(realPathOf(path)), { recursive: true, mode });
+    return await withLock(path, signal, work);
+  } catch (error) {
+    if (error instanceof CliError || !systemCodeOf(error)) throw error;
+    throw new CliError("config-write-failed", `${path} was not changed: ${causeOf(error)}.`, {
+      cause: error,
+    });
+  }
+}
+
+/** Backs up a locked file, then replaces or deletes it. Does neither if it has just changed. */
+export async function overwrite(
+  old: Snapshot,
+  bytes: Buffer | undefined,
+  subject: Subject,
+  { host }: Runtime,
+  shared = false,
+): Promise<Backup | undefined> {
+  refuseUnwritable(old);
+  let backup: Backup;
+  try {
+    backup = saveBackup(host, old, bytes, subject);
+  } catch (error) {
+    const message = `${old.path} was not changed, since no backup could be made: ${causeOf(error)}.`;
+    throw new CliError("backup-failed", message, { hint: `Backups go in ${backupFolder(host)}` });
+  }
+  let written = false;
+  try {
+    written = await putBytes(old, bytes, shared);
+  } finally {
+    if (!written) discardBackup(backup.stem);
+  }
+  pruneBackups(host, old.realPath);
+  return written ? backup : undefined;
+}
+
+export async function putBytes(old: Snapshot, bytes: Buffer | undefined, shared = false) {
+  if (bytes) return replaceFile(old, bytes, shared ? 0o644 : PRIVATE_FILE);
+  if (hasChanged(old)) return false;
+  rmSync(old.realPath, { force: true });
+  return true;
+}
