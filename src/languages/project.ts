@@ -4,6 +4,23 @@ import type { Runtime } from "../host.ts";
 export const LANGUAGES = ["typescript", "python"] as const;
 export type LanguageId = (typeof LANGUAGES)[number];
 
+export const PACKAGE_MANAGERS = {
+  typescript: ["npm", "pnpm", "yarn", "bun"],
+  python: ["uv", "pip"],
+} as const;
+
+/** The version of what a generated project looks like, and of its record. */
+export const PROJECT_FORMAT = 1;
+
+/** What a generated project's manifest says of its origin. */
+export interface ProjectRecord {
+  format: number;
+  /** Of the generator. */
+  version: string;
+  /** The import package, in Python. */
+  package?: string;
+}
+
 /** An MCP project on disk, ours or anyone's. */
 export interface Project {
   /** `typescript` stands for any Node package. */
@@ -11,6 +28,8 @@ export interface Project {
   dir: string;
   /** From its manifest, or else its folder. Not yet checked against any client's rules. */
   name: string;
+  /** Only in a project that we generated. */
+  record: ProjectRecord | undefined;
   /** The tool that installs its dependencies, such as `pnpm` or `uv`. */
   packageManager: string;
   /** Whether its dependencies are installed and, if it needs a build, it is built. */

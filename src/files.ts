@@ -1,0 +1,26 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { Host } from "./host.ts";
+
+/** A path as typed. A quoted `~` reaches us unexpanded, and nobody means a folder of that name. */
+export function resolveTyped(path: string, host: Host): string {
+  return resolve(
+    host.cwd,
+    path.replace(/^~(?=$|[\\/])/, () => host.home),
+  );
+}
+
+/** A UTF-8 file's text, without a byte-order mark. */
+export function readText(path: string): string {
+  return new TextDecoder().decode(readFileSync(path));
+}
+
+export function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
+}
+
+/** The nearest `name` in `dir` or a folder above it. */
+export function findUp(dir: string, name: string): string | undefined {
+  if (existsSync(join(dir, name))) return join(dir, name);
+  return dirname(dir) === dir ? undefined : findUp(dirname(dir), name);
+}

@@ -1,0 +1,33 @@
+import { CliError } from "../errors.ts";
+import type { Runtime, Variables } from "../host.ts";
+import { findOnPath } from "../path-lookup.ts";
+import { redact, secretsIn } from "../redact.ts";
+import { lastLines } from "../ui/text.ts";
+
+const UNREACHABLE =
+  /ENOTFOUND|ECONNREFUSED|ECONNRESET|ETIMEDOUT|EAI_AGAIN|ENETUNREACH|Connection ?refused|failed to fetch|NewConnectionError|dns error|network connection/i;
+
+export function requireTool(name: string, { host }: Runtime): void {
+  if (findOnPath(name, host)) return;
+  throw new CliError("package-manager-missing", `${name} was not found on the PATH.`, {
+    hint: `Install ${name}, then run this again.`,
+  });
+}
+
+/** Runs one step of a dependency install, and throws with the end of its output if it fails. */
+export async function installStep(
+  [command = "", ...args]: string[],
+  runtime: Runtime,
+  options: { cwd: string; env?: Variables; label?: string },
+): Promise<void> {
+  const { run } = await import("../processes.ts");
+  const { ok, output } = await run(command, args, runtime, options);
+  if (ok) return;
+  const label = options.label ?? `${command} ${args[0]}`;
+  const [code, cause] = UNREACHABLE.test(output)
+    ? ["registry-unreachable", "could not reach its package registry"]
+    : ["install-failed", "failed"];
+  throw new CliError(code, `${label} ${cause}.`, {
+    evidence: lastLines(redact(output, secretsIn(runtime.host.env)), 15),
+  });
+}

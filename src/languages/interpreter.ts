@@ -1,0 +1,71 @@
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, parse } from "node:path";
+import { CliError } from "../errors.ts";
+import { resolveTyped } from "../files.ts";
+import type { Runtime } from "../host.ts";
+import { findAllOnPath, findOnPath } from "../path-lookup.ts";
+
+/** A shim picks its version from the working folder and the shell, and a client has neither. */
+const SHIM =
+  /(asdf|mise|rtx|pyenv|nodenv|rbenv|proto|volta)(?:-win)?[\\/]shims[\\/]|(volta)[\\/]bin[\\/]/i;
+
+/** The Node that runs us, by a path that outlives this shell and the next upgrade. */
+export async function lastingNode(runtime: Runtime): Promise<string> {
+  const { host } = runtime;
+  if (!/^node(js)?(-?\d+)?$/i.test(parse(host.execPath).name))
+    return lastingExecutable("node", runtime);
+  // A Nix store path is collected after an upgrade; the profile's link to it is not.
+  const link =
+    host.execPath.startsWith("/nix/store/") &&
+    findAllOnPath("node", host).find(
+      (path) => !path.startsWith("/nix/store/") && realpathSync(path) === host.execPath,
+    );
+  return link || withoutPassingParts(host.execPath);
+}
+
+/** A command as typed, as an absolute path that outlives this shell and the next upgrade. */
+export async function lastingExecutable(command: string, runtime: Runtime): Promise<string> {
+  const isPath = /[\\/]/.test(command);
+  const path = findOnPath(isPath ? resolveTyped(command, runtime.host) : command, runtime.host);
+  if (!path) {
+    const where = isPath ? "is not an executable file" : "was not found on the PATH";
+    throw new CliError("command-not-found", `The command "${command}" ${where}.`, {
+      hint: /\s/.test(command)
+        ? "Give the command and each argument as separate words."
+        : "Install it, or give its full path.",
+    });
+  }
+  const absolute = resolveTyped(path, runtime.host);
+  // A venv's interpreter is a link, and finds its packages only under the link's own path.
+  if (existsSync(join(absolute, "../../pyvenv.cfg"))) return absolute;
+  return withoutPassingParts(await behindShim(absolute, runtime));
+}
+
+async function behindShim(path: string, runtime: Runtime): Promise<string> {
+  const [, shimmed, volta] = path.match(SHIM) ?? [];
+  const manager = (shimmed ?? volta)?.toLowerCase();
+  if (!manager) return path;
+  const { name } = parse(path);
+  const [command, ...args] =
+    name === "node"
+      ? [path, "-p", "process.execPath"]
+      : name.startsWith("python")
+        ? [path, "-c", "import sys; print(sys.executable)"]
+        : [manager, manager === "proto" ? "bin" : "which", name];
+  const { run } = await import("../processes.ts");
+  const { ok, stdout, output } = await run(command, args, runtime);
+  if (ok && existsSync(stdout.trim())) return stdout.trim();
+  throw new CliError("shim-unresolved", `${path} is a ${manager} shim that leads to no program.`, {
+    evidence: output,
+    hint: `Select a version with ${manager}, or give the program's full path.`,
+  });
+}
+
+function withoutPassingParts(path: string): string {
+  // fnm makes this folder for each shell.
+  if (path.includes("fnm_multishells")) return join(realpathSync(dirname(path)), basename(path));
+  const unversioned = path
+    .replace(/\/Cellar\/([^/]+)\/[^/]+\//, "/opt/$1/")
+    .replace(/^\/snap\/([^/]+)\/x?\d+\//, "/snap/$1/current/");
+  return existsSync(unversioned) ? unversioned : path;
+}

@@ -1,0 +1,52 @@
+import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { CliError } from "../errors.ts";
+import { findUp, isFile, readText, resolveTyped } from "../files.ts";
+import type { Host } from "../host.ts";
+import { openNodeProject } from "./node.ts";
+import type { Project } from "./project.ts";
+import { openPythonProject } from "./python.ts";
+
+const PYTHON_MARKS = ["pyproject.toml", "requirements.txt", ".venv", "venv"];
+
+/** Opens a project's folder, or the project that a script belongs to. Runs nothing. */
+export function openProject(target: string, host: Host, packageManager?: string): Project {
+  const typed = resolveTyped(target, host);
+  if (!existsSync(typed)) {
+    throw new CliError("project-missing", `${typed} does not exist.`, {
+      hint: "Give the folder of an MCP project, or its server script.",
+    });
+  }
+  const path = realpathSync(typed);
+  const project = isFile(path) ? openScript(path, host) : openFolder(path, host, packageManager);
+  if (project) return project;
+  throw new CliError("project-unknown", `${path} is not a Node or Python project.`, {
+    hint: "Give a folder that has a package.json, a pyproject.toml or a server.py, or a script in it.",
+  });
+}
+
+function openFolder(dir: string, host: Host, manager?: string): Project | undefined {
+  const isPython =
+    existsSync(join(dir, "pyproject.toml")) ||
+    readdirSync(dir).some((name) => name.endsWith(".py"));
+  const manifest = join(dir, "package.json");
+  // A Python project may keep a package.json only for its tooling.
+  if (
+    existsSync(manifest) &&
+    (!isPython || /"(@modelcontextprotocol\/(sdk|server)|bin)"/.test(readText(manifest)))
+  ) {
+    return openNodeProject(dir, host, undefined, manager);
+  }
+  return isPython ? openPythonProject(dir, host, undefined, manager) : undefined;
+}
+
+function openScript(script: string, host: Host): Project | undefined {
+  const rootBy = (marks: string[]) =>
+    marks
+      .flatMap((mark) => findUp(dirname(script), mark) ?? [])
+      .map(dirname)
+      .sort((a, b) => b.length - a.length)[0] ?? dirname(script);
+  if (/\.py$/i.test(script)) return openPythonProject(rootBy(PYTHON_MARKS), host, script);
+  if (/\.[cm]?[jt]s$/i.test(script)) return openNodeProject(rootBy(["package.json"]), host, script);
+  return undefined;
+}

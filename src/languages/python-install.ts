@@ -1,0 +1,130 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { CliError } from "../errors.ts";
+import { readText } from "../files.ts";
+import type { Host, Runtime } from "../host.ts";
+import { findAllOnPath } from "../path-lookup.ts";
+import { PACKAGE_ROOT } from "../self.ts";
+import { installStep, requireTool } from "./install-step.ts";
+import type { Pyproject } from "./python.ts";
+
+const OLDEST_MINOR = 10;
+const PYTHON_NAMES = [
+  "python3",
+  "python",
+  "py",
+  ...[15, 14, 13, 12, 11, 10].map((minor) => `python3.${minor}`),
+];
+const TESTED_VERSIONS = { cwd: join(PACKAGE_ROOT, "templates", "python"), file: "constraints.txt" };
+const GET_PYTHON = `Install Python 3.${OLDEST_MINOR} or later, or uv, which can fetch one.`;
+
+interface Target {
+  dir: string;
+  venv: string;
+  manifest: Pyproject;
+}
+
+export function venvProgram(venv: string, name: string, host: Host): string {
+  return host.platform === "win32" ? join(venv, "Scripts", `${name}.exe`) : join(venv, "bin", name);
+}
+
+/** The distribution's name at the start of a requirement, as PyPI compares names. */
+export function normalizedName(requirement: string): string {
+  return (requirement.match(/^[\w.-]+/)?.[0] ?? "").toLowerCase().replace(/[_.-]+/g, "-");
+}
+
+/** The first Python on the PATH that the SDK supports. */
+export async function findPython(runtime: Runtime): Promise<string> {
+  const { run } = await import("../processes.ts");
+  let tooOld: string | undefined;
+  for (const path of PYTHON_NAMES.flatMap((name) => findAllOnPath(name, runtime.host))) {
+    const { ok, output } = await run(path, ["--version"], runtime);
+    const [version, major, minor] = (ok && output.match(/Python (\d+)\.(\d+)\S*/)) || [];
+    if (Number(major) === 3 && Number(minor) >= OLDEST_MINOR) return path;
+    if (version) tooOld ??= `${path} is ${version}`;
+  }
+  throw tooOld
+    ? new CliError(
+        "python-too-old",
+        `${tooOld}, and the MCP SDK needs 3.${OLDEST_MINOR} or later.`,
+        { hint: GET_PYTHON },
+      )
+    : new CliError("python-missing", "No Python was found on the PATH.", { hint: GET_PYTHON });
+}
+
+/** Whether it is ours and asks for nothing but the tested versions, so that the whole set fits it. */
+function keepsTestedPins({ manifest }: Target): boolean {
+  if (!manifest.tool?.["create-mcp-server"]) return false;
+  const tested = readText(join(TESTED_VERSIONS.cwd, TESTED_VERSIONS.file)).split("\n");
+  return allRequirements(manifest).every((line) => tested.includes(line));
+}
+
+export async function installWithUv(target: Target, runtime: Runtime): Promise<void> {
+  const { dir, venv, manifest } = target;
+  requireTool("uv", runtime);
+  const env = { VIRTUAL_ENV: undefined, UV_PROJECT_ENVIRONMENT: venv };
+  const sdk = manifest.project?.dependencies?.find((line) => normalizedName(line) === "mcp");
+  try {
+    if (sdk && !existsSync(join(dir, "uv.lock")) && keepsTestedPins(target)) {
+      // Only `add` takes constraints. Adding what is already there just writes the lock file.
+      const add = ["uv", "add", sdk, "--no-sync", "--project", dir, "-c", TESTED_VERSIONS.file];
+      await installStep(add, runtime, { cwd: TESTED_VERSIONS.cwd, env });
+    }
+    // Our launcher needs no installed copy of the project, which saves fetching a build backend.
+    const ours = manifest.tool?.["create-mcp-server"] ? ["--no-install-project"] : [];
+    await installStep(["uv", "sync", "--inexact", ...ours], runtime, { cwd: dir, env });
+  } catch (error) {
+    if (
+      !(
+        error instanceof CliError &&
+        /No interpreter found|download.*\bcpython-/is.test(error.evidence ?? "")
+      )
+    )
+      throw error;
+    throw new CliError(
+      "python-missing",
+      "uv found no Python that the project can use, and could not fetch one.",
+      {
+        evidence: error.evidence,
+        hint: `Install Python 3.${OLDEST_MINOR} or later.`,
+      },
+    );
+  }
+}
+
+export async function installWithPip(target: Target, runtime: Runtime): Promise<void> {
+  const { dir, venv, manifest } = target;
+  const options = {
+    cwd: dir,
+    env: { PIP_USER: "0", PIP_NO_INPUT: "1", PIP_DISABLE_PIP_VERSION_CHECK: "1" },
+  };
+  const python = venvProgram(venv, "python", runtime.host);
+  if (!existsSync(python) || !existsSync(venvProgram(venv, "pip", runtime.host))) {
+    const create = [await findPython(runtime), "-m", "venv", venv];
+    await installStep(create, runtime, { ...options, label: "python -m venv" });
+  }
+  const tested = keepsTestedPins(target)
+    ? ["-c", join(TESTED_VERSIONS.cwd, TESTED_VERSIONS.file)]
+    : [];
+  const install = [
+    python,
+    "-m",
+    "pip",
+    "install",
+    "--no-compile",
+    ...tested,
+    ...wantedByPip(manifest),
+  ];
+  await installStep(install, runtime, { ...options, label: "pip install" });
+}
+
+function wantedByPip(manifest: Pyproject): string[] {
+  if (manifest.tool?.["create-mcp-server"]) return allRequirements(manifest);
+  if (manifest["build-system"]) return ["-e", "."];
+  return manifest.project?.dependencies ?? ["-r", "requirements.txt"];
+}
+
+function allRequirements(manifest: Pyproject): string[] {
+  const dev = manifest["dependency-groups"]?.dev?.filter((item) => typeof item === "string");
+  return [...(manifest.project?.dependencies ?? []), ...(dev ?? [])];
+}
