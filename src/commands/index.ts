@@ -13,4 +13,21 @@ export const COMMANDS: Record<string, Listing> = {
     summary: "Create a server, prove that it answers and register it (the default)",
     load: () => import("./create.ts"),
   },
+  install: {
+    summary: "Register a project, a command or a URL in your clients",
+    takesCommandLine: true,
+    load: () => import("./install.ts"),
+  },
+  uninstall: {
+    summary: "Remove a server from your clients",
+    load: () => import("./uninstall.ts"),
+  },
+  list: {
+    summary: "Show every server in every client",
+    load: () => import("./list.ts"),
+  },
+  restore: {
+    summary: "Undo the last change that this program made to a client's file",
+    load: () => import("./restore.ts"),
+  },
 };

@@ -10,6 +10,7 @@ import type { EntryEdit } from "../config/write.ts";
 import type { Host } from "../host.ts";
 import { MASK } from "../redact.ts";
 import { listed, printable, shownPath } from "../ui/text.ts";
+import type { Context } from "./command.ts";
 
 /** What happened to one file. It holds no secret, and is what `--json` prints. */
 export interface Registration {
@@ -91,23 +92,37 @@ export function nextSteps(registrations: Registration[]): string[] {
   return [...new Set(registrations.flatMap(({ next }) => next))];
 }
 
+export function showRegistrations({ ui, host }: Context, registrations: Registration[]): void {
+  ui.success(describeRegistrations(registrations, host));
+  const steps = nextSteps(registrations);
+  if (steps.length > 0) ui.section("Next", steps.join("\n"));
+}
+
 /** A file that holds only this entry. */
 export async function snippetOf(file: ConfigFile, name: string, entry: Fields): Promise<string> {
   return (await loadFormat(file.format)).open("", file.table).edit(name, entry);
 }
 
-/** Shows the entry alone: lines around it may hold other servers' secrets. */
-export async function changeDiff({ config, name, entry }: EntryEdit, host: Host): Promise<string> {
+export function changeDiff({ config, name, entry }: EntryEdit, host: Host): Promise<string> {
+  return entryDiff(config.file, name, [own(config.servers, name), entry], host);
+}
+
+/** Shows the entry alone: the lines around it may hold other servers' secrets. */
+export async function entryDiff(
+  file: ConfigFile,
+  name: string,
+  [old, entry]: [unknown, unknown],
+  host: Host,
+): Promise<string> {
   const { renderDiff } = await import("../ui/diff.ts");
-  const old = own(config.servers, name);
   const [before, after] = [old, entry].map((side) =>
     isFields(side) ? maskedFields(side, true) : undefined,
   );
-  if (isFields(old) && entry && after) markChangedSecrets(old, entry, after);
+  if (isFields(old) && isFields(entry) && after) markChangedSecrets(old, entry, after);
   const [beforeText = "", afterText = ""] = await Promise.all(
-    [before, after].map((side) => side && snippetOf(config.file, name, side)),
+    [before, after].map((side) => side && snippetOf(file, name, side)),
   );
-  return renderDiff(shownPath(config.file.path, host), beforeText, afterText);
+  return renderDiff(shownPath(file.path, host), beforeText, afterText);
 }
 
 /** Two masks would look like no change. */

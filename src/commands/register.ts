@@ -13,7 +13,13 @@ import { changeDiff, type Registration, registrationOf } from "./register-report
 
 export { nameProblem } from "../clients/names.ts";
 export { checkSelection } from "../clients/places.ts";
-export { describeRegistrations, nextSteps, type Registration } from "./register-report.ts";
+export {
+  describeRegistrations,
+  nextSteps,
+  type Registration,
+  showRegistrations,
+} from "./register-report.ts";
+export { selectionOf } from "./register-selection.ts";
 
 export interface Request extends Selection {
   name: string;

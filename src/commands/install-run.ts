@@ -1,0 +1,142 @@
+import { adapt } from "../clients/adapt.ts";
+import { launchOf } from "../clients/launch.ts";
+import { nameProblem, serverNameFrom } from "../clients/names.ts";
+import { fileOf, groupByTable, labelsOf, selectedPlaces } from "../clients/places.ts";
+import { maskedFields } from "../clients/secrets.ts";
+import { inlined, valuesOf, withValues } from "../clients/shape.ts";
+import { sameData } from "../config/format.ts";
+import { isHttp } from "../entry.ts";
+import { CliError, UsageError } from "../errors.ts";
+import { MASK } from "../redact.ts";
+import { NAME } from "../self.ts";
+import { listed, shownPath } from "../ui/text.ts";
+import { promptsFor } from "../ui/ui.ts";
+import type { Context, Report } from "./command.ts";
+import type { InstallFlags } from "./install.ts";
+import { type Source, sourceOf } from "./install-source.ts";
+import {
+  applyRegistration,
+  chooseClients,
+  type Plan,
+  planRegistration,
+  previewRegistration,
+  type Request,
+  selectionOf,
+  showRegistrations,
+} from "./register.ts";
+import { snippetOf } from "./register-report.ts";
+
+export async function install(
+  context: Context,
+  dir: string | undefined,
+  flags: InstallFlags,
+): Promise<Report> {
+  const { ui, host } = context;
+  const writes = !flags.print && !flags.dryRun;
+  const source = await sourceOf(context, dir, flags);
+  if (writes) ui.intro(`${NAME} install`);
+  const clients = await clientsFor(context, flags);
+  const name = await nameFor(context, source, flags.name, clients);
+  const request: Request = {
+    ...selectionOf(context, clients, flags),
+    name,
+    entry: await source.entry(),
+    references: source.references,
+    projectDir: host.cwd,
+    force: flags.force,
+    dryRun: flags.dryRun,
+  };
+  if (flags.print) return { ok: true, name, snippets: await printSnippets(context, request) };
+
+  let plan = await planRegistration(context, request);
+  if (flags.dryRun) {
+    const registrations = await previewRegistration(context, plan);
+    if (!flags.force && plan.changes.some(({ action }) => action === "replace")) {
+      ui.warn("Replacing an entry needs --force, or a yes at the prompt.");
+    }
+    ui.info("Dry run: nothing was installed, started or written.");
+    return { ok: true, name, dryRun: true, registrations };
+  }
+  if (await source.prepare?.()) {
+    request.entry = await source.entry();
+    plan = await planRegistration(context, request, plan);
+  }
+  const tools = flags.verify ? await verify(context, request, plan) : undefined;
+  const registrations = await applyRegistration(context, plan);
+  showRegistrations(context, registrations);
+  ui.outro(`"${name}" is registered${flags.verify ? "" : ", without having been tried"}.`);
+  return { ok: true, name, verified: flags.verify, tools, registrations };
+}
+
+async function clientsFor(context: Context, flags: InstallFlags): Promise<Request["clients"]> {
+  // Its form is the one that most clients' manuals show.
+  if (flags.print && !flags.client && !flags.config) return ["claude-code"];
+  if (!flags.client) promptsFor(context.ui, "A client", "--client, as in --client cursor,codex");
+  const clients = await chooseClients(context, flags, { remote: flags.url !== undefined });
+  if (clients.length > 0) return clients;
+  throw new UsageError("No client was chosen, so there is nothing to do.");
+}
+
+async function nameFor(
+  { ui }: Context,
+  source: Source,
+  given: string | undefined,
+  clients: Request["clients"],
+): Promise<string> {
+  const validate = (name: string) => nameProblem(name, clients);
+  const name = given?.trim() ?? serverNameFrom(source.name ?? "");
+  if (given === undefined && (!name || (ui.ask && validate(name)))) {
+    const message = "What should the clients call it?";
+    return promptsFor(ui, "A name for the server", "--name").text({ message, validate });
+  }
+  const problem = validate(name);
+  if (problem) throw new UsageError(problem, "Choose another with --name.");
+  return name;
+}
+
+async function printSnippets({ ui, host }: Context, request: Request) {
+  const { name, entry, references = {}, projectDir } = request;
+  const where = { host, projectDir };
+  const targets = selectedPlaces(request, where).flatMap((places) => places.slice(0, 1));
+  const snippets = [];
+  for (const places of groupByTable(targets)) {
+    const [{ path }] = places;
+    const { fields } = adapt(name, { entry, references }, places, where);
+    const masked = maskedFields(fields, false);
+    const text = await snippetOf(fileOf(places), name, masked);
+    ui.info(`For ${listed(labelsOf(places))}, in ${shownPath(path, host)}:`);
+    ui.print(text.trimEnd());
+    if (!sameData(fields, masked)) ui.warn(`Put the real value in place of ${MASK}.`);
+    snippets.push({ clients: places.map(({ client }) => client.id), path, text });
+  }
+  return snippets;
+}
+
+/** Tries the server with what it was given, over what is kept from an entry that it replaces. */
+async function verify(context: Context, request: Request, plan: Plan): Promise<string[]> {
+  const { host } = context;
+  const { references = {}, projectDir } = request;
+  const given = inlined({ entry: request.entry, references }, (variable) => {
+    const value = host.env[variable]?.trim();
+    if (value) return value;
+    throw new CliError("token-unset", `${variable} is not set, so the server cannot be tried.`, {
+      hint: "Set it, or pass --no-verify.",
+    });
+  });
+  const kept = plan.changes.flatMap(({ entry, places }) => {
+    const launch = launchOf(entry, places[0], { host, projectDir });
+    return Object.entries(launch ? valuesOf(launch.entry) : {});
+  });
+  const entry = withValues(given, { ...Object.fromEntries(kept), ...valuesOf(given) });
+  const { verifyWithProgress } = await import("./steps.ts");
+  try {
+    return (await verifyWithProgress(context, entry)).tools;
+  } catch (error) {
+    if (!(error instanceof CliError) || error.code !== "server-failed" || !isHttp(entry))
+      throw error;
+    throw new CliError(error.code, error.message, {
+      evidence: error.evidence,
+      hint: "It was not registered. If it needs a token, pass --token-env or --header; if the client signs in to it, pass --no-verify.",
+    });
+  }
+}

@@ -1,0 +1,75 @@
+import { Option } from "commander";
+import { UsageError } from "../errors.ts";
+import type { Define } from "./command.ts";
+import { dryRunFlag, jsonFlag, repeated, yesFlag } from "./flags.ts";
+import {
+  configFlag,
+  type Pair,
+  type RegisterFlags,
+  registerFlags,
+  VARIABLE_NAME,
+} from "./register-flags.ts";
+
+export interface InstallFlags extends RegisterFlags {
+  name?: string;
+  url?: string;
+  header?: Pair[];
+  tokenEnv?: string;
+  config?: string;
+  verify: boolean;
+  print?: boolean;
+  dryRun?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  install --client claude-code,cursor            the project in this folder
+  install server.py --client claude-desktop      a script with a .venv beside it
+  install --name files --client codex -- npx -y @modelcontextprotocol/server-filesystem .
+  install --name docs --client vscode --url https://example.com/mcp --token-env DOCS_TOKEN`;
+
+export const define: Define = (command, act) => {
+  const flags = [
+    new Option("--name <name>", "the server's name in the clients (default: the project's)"),
+    ...registerFlags(),
+    new Option("--url <url>", "register a remote server"),
+    new Option("--header <NAME=VALUE>", "with --url, a header; may be repeated").argParser(
+      repeated(parseHeader),
+    ),
+    new Option(
+      "--token-env <VARIABLE>",
+      "with --url, the variable from which the client takes a bearer token",
+    ).argParser(parseVariableName),
+    configFlag(),
+    new Option("--no-verify", "do not start the server first"),
+    new Option("--print", "print the entry, and write nothing"),
+    dryRunFlag(),
+    yesFlag(),
+    jsonFlag(),
+  ];
+  for (const flag of flags) command.addOption(flag);
+  command
+    .usage("[options] [dir | --url URL | -- COMMAND ARG...]")
+    .argument("[dir]", "a project's folder or a server's script (default: this folder)")
+    .addHelpText("after", EXAMPLES)
+    .action(
+      act(async (context, dir: string | undefined, parsed: InstallFlags) => {
+        const { install } = await import("./install-run.ts");
+        return install(context, dir, parsed);
+      }),
+    );
+};
+
+// What was typed may be a secret, so neither error repeats it.
+
+/** Takes curl's `NAME: VALUE` too. */
+function parseHeader(typed: string): Pair {
+  const [, name, value] = typed.trim().match(/^([\w!#$%&'*+.^`|~-]+) *[=:] *([ -~]*)$/) ?? [];
+  if (name && value !== undefined) return [name, value];
+  throw new UsageError("--header takes NAME=VALUE, in ASCII and on one line.");
+}
+
+function parseVariableName(typed: string): string {
+  if (VARIABLE_NAME.test(typed.trim())) return typed.trim();
+  throw new UsageError("--token-env takes a variable's name, such as API_TOKEN, not its value.");
+}

@@ -1,0 +1,131 @@
+import { CLIENT_IDS } from "../clients/ids.ts";
+import { allPlaces } from "../clients/inventory.ts";
+import { type Place, selectedPlaces } from "../clients/places.ts";
+import { type Backup, copyOf } from "../config/backups.ts";
+import { realPathOf } from "../config/disk.ts";
+import { applyUndo, lastChanges, planUndo, type Undo } from "../config/undo.ts";
+import { CliError, UsageError } from "../errors.ts";
+import { resolveTyped } from "../files.ts";
+import type { Host } from "../host.ts";
+import { NAME } from "../self.ts";
+import { printable, shownPath } from "../ui/text.ts";
+import type { Context, Report } from "./command.ts";
+import { waitForClientsToQuit } from "./register.ts";
+import { entryDiff } from "./register-report.ts";
+import { selectionOf } from "./register-selection.ts";
+import type { RestoreFlags } from "./restore.ts";
+
+const DEEDS = { add: "adding", replace: "replacing", remove: "removing", restore: "restoring" };
+
+const deedOf = ({ action, name }: Backup) => `${DEEDS[action]} "${printable(name)}"`;
+
+export async function restore(context: Context, flags: RestoreFlags): Promise<Report> {
+  const { ui, host } = context;
+  if (!flags.dryRun) ui.intro(`${NAME} restore`);
+  const backups = await chooseBackups(context, flags);
+  const undos: Undo[] = [];
+  for (const backup of backups) undos.push(await planUndo(backup));
+  if (flags.dryRun) return { ok: true, dryRun: true, restored: await preview(context, undos) };
+
+  const contents: (Buffer | undefined)[] = [];
+  for (const undo of undos) contents.push(await contentFor(context, undo, flags));
+  const places = allPlaces(flags.client ?? CLIENT_IDS, { host, projectDir: host.cwd }).filter(
+    (place) => place.status !== "ignored" && backups.some(({ path }) => path === place.path),
+  );
+  await waitForClientsToQuit(context, places);
+
+  const restored = [];
+  for (const [index, undo] of undos.entries()) {
+    const saved = await applyUndo(undo, contents[index], context);
+    const savedCopy = saved?.before ? copyOf(saved) : undefined;
+    ui.success(outcomeOf(undo, contents[index], host));
+    if (savedCopy) ui.info(`The version that was there is kept as ${shownPath(savedCopy, host)}`);
+    restored.push({ ...summaryOf(undo), savedCopy });
+  }
+  const steps = new Set(places.map(({ client }) => client.reload));
+  ui.outro([...steps].join(" ") || "Restart the client that reads it.");
+  return { ok: true, restored };
+}
+
+function summaryOf({ backup: { path, name, action, time }, state }: Undo) {
+  return { path, name, action, time, editedSince: state === "edited" };
+}
+
+function outcomeOf({ backup, state, former }: Undo, content: Buffer | undefined, host: Host) {
+  const path = shownPath(backup.path, host);
+  if (state === "already undone") return `${path} was already as before ${deedOf(backup)}.`;
+  if (!content) return `Undid ${deedOf(backup)}: ${path} is gone, as it was before.`;
+  return `Undid ${deedOf(backup)} in ${path}${content === former ? "" : ", and kept later edits"}.`;
+}
+
+async function chooseBackups(context: Context, flags: RestoreFlags): Promise<Backup[]> {
+  const { ui, host } = context;
+  const changes = lastChanges(host);
+  const newestOf = (places: Pick<Place, "path">[]) => {
+    const paths = places.map(({ path }) => realPathOf(path));
+    return changes.find(({ realPath }) => paths.includes(realPath)) ?? [];
+  };
+  const nothing = (where: string) =>
+    new CliError("nothing-to-restore", `There is no change of ours to undo${where}.`);
+
+  if (flags.config !== undefined || flags.client) {
+    const where = { host, projectDir: host.cwd };
+    const files =
+      flags.config === undefined
+        ? selectedPlaces(selectionOf(context, flags.client ?? [], flags), where)
+        : [[{ path: resolveTyped(flags.config, host) }]];
+    const found = [...new Set(files.flatMap(newestOf))];
+    if (found.length > 0) return found;
+    throw nothing(
+      ` in ${files.flatMap(([first]) => (first ? shownPath(first.path, host) : [])).join(" or ")}`,
+    );
+  }
+  if (changes.length === 0) throw nothing("");
+  const choices = changes.map((backup) => ({
+    value: backup.stem,
+    label: `${shownPath(backup.path, host)}: ${deedOf(backup)}`,
+    hint: new Date(backup.time).toLocaleString(),
+  }));
+  if (!ui.ask) {
+    throw new UsageError(
+      "A file is needed, and there is no prompt to ask at.",
+      `Pass --client or --config. The last changes were:\n${choices.map(({ label }) => `  ${label}`).join("\n")}`,
+    );
+  }
+  const chosen = await ui.ask.one("Undo which change?", choices);
+  return changes.filter(({ stem }) => stem === chosen);
+}
+
+/** What the file is to hold. Edits made since our change go only if the person says so. */
+async function contentFor({ ui, host }: Context, undo: Undo, flags: RestoreFlags) {
+  if (undo.state !== "edited" || flags.force) return undo.former;
+  if (flags.keepEdits) return undo.keepingEdits();
+  const message = `${shownPath(undo.backup.path, host)} has been edited since ${deedOf(undo.backup)}.`;
+  if (!ui.insist) {
+    throw new CliError("edited-since", message, {
+      hint: "Pass --keep-edits to put back only that entry, or --force to put back the whole file.",
+    });
+  }
+  const choice = await ui.insist.one(`${message} Put back what?`, [
+    { value: "entry", label: "Only that entry", hint: "other edits stay" },
+    { value: "file", label: "The whole file", hint: "the edits go, into a backup" },
+  ]);
+  return choice === "file" ? undo.former : undo.keepingEdits();
+}
+
+async function preview({ ui, host }: Context, undos: Undo[]) {
+  const previews = [];
+  for (const undo of undos) {
+    const { file, backup, entries, state } = undo;
+    const diff = await entryDiff(file, backup.name, [entries.now, entries.before], host);
+    ui.print(`${diff}\n`);
+    if (state === "edited") {
+      ui.warn(
+        `${shownPath(backup.path, host)} has been edited since: pass --keep-edits or --force.`,
+      );
+    }
+    previews.push({ ...summaryOf(undo), diff });
+  }
+  ui.info("Dry run: nothing was written.");
+  return previews;
+}

@@ -1,0 +1,106 @@
+import { CLIENT_IDS } from "../clients/ids.ts";
+import { allPlaces, type Reading, readAll } from "../clients/inventory.ts";
+import { labelsOf, selectedPlaces } from "../clients/places.ts";
+import { planRemoval } from "../clients/plan.ts";
+import { own } from "../config/format.ts";
+import { CliError, UsageError } from "../errors.ts";
+import { NAME } from "../self.ts";
+import { listed, shownPath } from "../ui/text.ts";
+import type { Context, Report } from "./command.ts";
+import {
+  applyRegistration,
+  previewRegistration,
+  selectionOf,
+  showRegistrations,
+} from "./register.ts";
+import type { UninstallFlags } from "./uninstall.ts";
+
+type Found = Reading & { error?: undefined };
+
+export async function uninstall(
+  context: Context,
+  name: string,
+  flags: UninstallFlags,
+): Promise<Report> {
+  const { ui, host } = context;
+  if (!flags.dryRun) ui.intro(`${NAME} uninstall`);
+  const named = flags.client || flags.config;
+  const found = await (named ? inNamedClients : chosenAtPrompt)(context, name, flags);
+  const changes = found.map(({ config, places }) => planRemoval(config, places, name));
+  const plan = { projectDir: host.cwd, changes };
+  if (flags.dryRun) {
+    const registrations = await previewRegistration(context, plan);
+    ui.info("Dry run: nothing was written.");
+    return { ok: true, name, dryRun: true, registrations };
+  }
+  const registrations = await applyRegistration(context, plan);
+  showRegistrations(context, registrations);
+  ui.outro(`"${name}" is removed. The restore command brings it back.`);
+  return { ok: true, name, registrations };
+}
+
+function holding(name: string, readings: Reading[]): Found[] {
+  return readings.filter((one): one is Found => own(one.config?.servers, name) !== undefined);
+}
+
+const readEverywhere = ({ host }: Context) =>
+  readAll(allPlaces(CLIENT_IDS, { host, projectDir: host.cwd }));
+
+/** Where the server is, as the flags that would remove it. */
+function flagsFor(found: Found[]): string {
+  const each = found.map(
+    ({ places: [{ client, scope }] }) => `--client ${client.id} --scope ${scope}`,
+  );
+  return listed([...new Set(each)], "or");
+}
+
+async function inNamedClients(context: Context, name: string, flags: UninstallFlags) {
+  const { host, ui } = context;
+  const selection = selectionOf(context, flags.client ?? [], flags);
+  const places = selectedPlaces(selection, { host, projectDir: host.cwd }).flat();
+  const readings = await readAll(places);
+  const unreadable = readings.find(({ error, places }) => error && !places[0].status);
+  if (unreadable) throw unreadable.error;
+
+  const found = holding(name, readings);
+  const having = labelsOf(found.flatMap(({ places }) => places));
+  const lacking = labelsOf(places).filter((label) => !having.includes(label));
+  const absence = `There is no server "${name}" in the ${selection.scope} scope of ${listed(lacking, "or")}.`;
+  if (found.length === 0) throw notFound(absence, name, await readEverywhere(context));
+  if (lacking.length > 0) ui.info(absence);
+  return found;
+}
+
+async function chosenAtPrompt(context: Context, name: string, { scope }: UninstallFlags) {
+  const { ui, host } = context;
+  const readings = await readEverywhere(context);
+  for (const { error } of readings) if (error) ui.warn(error.message);
+  const found = holding(name, readings).filter(({ places }) => !scope || places[0].scope === scope);
+  const absence = `No client has a server "${name}"${scope ? ` in its ${scope} scope` : ""}.`;
+  if (found.length === 0) throw notFound(absence, name, readings);
+  if (!ui.ask) {
+    throw new UsageError(
+      "A client is needed, and there is no prompt to ask at.",
+      `Pass ${flagsFor(found)}.`,
+    );
+  }
+  const choices = found.map(({ places }, index) => ({
+    value: String(index),
+    label: `${listed(labelsOf(places))} (${places[0].scope})`,
+    hint: shownPath(places[0].path, host),
+  }));
+  const all = choices.map(({ value }) => value);
+  const chosen = await ui.ask.many(`Remove "${name}" from which?`, choices, all);
+  if (chosen.length === 0) throw new UsageError("No client was chosen, so there is nothing to do.");
+  return found.filter((_, index) => chosen.includes(String(index)));
+}
+
+function notFound(message: string, name: string, readings: Reading[]): CliError {
+  const elsewhere = holding(name, readings);
+  const alike = readings
+    .flatMap(({ config }) => Object.keys(config?.servers ?? {}))
+    .find((other) => other.toLowerCase() === name.trim().toLowerCase());
+  const otherwise = alike ? `Did you mean "${alike}"?` : "The list command shows every server.";
+  const hint = elsewhere.length > 0 ? `It is found with ${flagsFor(elsewhere)}.` : otherwise;
+  return new CliError("not-registered", message, { hint });
+}

@@ -1,0 +1,19 @@
+import type { Define } from "./command.ts";
+import { dryRunFlag, jsonFlag, yesFlag } from "./flags.ts";
+import { clientFlag, configFlag, type RegisterFlags, scopeFlag } from "./register-flags.ts";
+
+export interface UninstallFlags extends Pick<RegisterFlags, "client" | "scope"> {
+  config?: string;
+  dryRun?: boolean;
+}
+
+export const define: Define = (command, act) => {
+  const flags = [clientFlag(), scopeFlag(), configFlag(), dryRunFlag(), yesFlag(), jsonFlag()];
+  for (const flag of flags) command.addOption(flag);
+  command.argument("<name>", "the server's name, as `list` shows it").action(
+    act(async (context, name: string, parsed: UninstallFlags) => {
+      const { uninstall } = await import("./uninstall-run.ts");
+      return uninstall(context, name, parsed);
+    }),
+  );
+};
