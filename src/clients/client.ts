@@ -25,6 +25,8 @@ export interface Location extends Partial<Dialect> {
   path: string;
   /** A `deprecated` file is still read; an `ignored` one is not. Neither is chosen for writing. */
   status?: "deprecated" | "ignored";
+  /** A file that does not exist yet, and that the client would read instead if it did. */
+  hiddenBy?: string;
   /** Set where the client runs on Windows, and we run in this WSL distribution. */
   wslDistro?: string;
 }

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { realPathOf } from "../config/disk.ts";
+import { findUp, isFile } from "../files.ts";
 import type { Host } from "../host.ts";
 
 /** The path in a variable. An empty one counts as unset. */
@@ -27,19 +28,12 @@ export function appSettings(host: Host): string {
   return host.platform === "win32" ? roamingData(host) : xdgConfig(host);
 }
 
-/** Those that exist first, each group in the order given. */
-export function existingFirst(...paths: string[]): string[] {
-  return [...paths.filter(existsSync), ...paths.filter((path) => !existsSync(path))];
-}
-
 /** The nearest Git checkout, the main one for a linked worktree, or else the folder itself. */
 export function repositoryRoot(dir: string): string {
   const start = realPathOf(dir);
-  for (let folder = start; ; folder = dirname(folder)) {
-    const git = statSync(join(folder, ".git"), { throwIfNoEntry: false });
-    if (git) return (git.isFile() && mainCheckout(folder)) || folder;
-    if (folder === dirname(folder)) return start;
-  }
+  const git = findUp(start, ".git");
+  if (!git) return start;
+  return (isFile(git) && mainCheckout(dirname(git))) || dirname(git);
 }
 
 function mainCheckout(worktree: string): string | undefined {

@@ -6,7 +6,6 @@ import type { Location, Where } from "./client.ts";
 import { EDITOR } from "./expansion.ts";
 import {
   appSettings,
-  existingFirst,
   localData,
   pathIn,
   repositoryRoot,
@@ -59,11 +58,10 @@ export function vscodeFormat(folder: string): Location {
 
 /** It reads only the first of the two that exists. */
 export function copilotProject({ projectDir }: Where): Location[] {
-  const [read = "", unread = ""] = existingFirst(
-    join(projectDir, ".mcp.json"),
-    join(projectDir, ".github", "mcp.json"),
-  );
-  return [at(read), ignored(unread)];
+  const [first, second] = [join(projectDir, ".mcp.json"), join(projectDir, ".github", "mcp.json")];
+  return existsSync(second) && !existsSync(first)
+    ? [{ path: second, hiddenBy: first }]
+    : [at(first), ignored(second)];
 }
 
 function opencodeFiles(...folders: string[]): string[] {

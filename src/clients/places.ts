@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import type { ConfigFile } from "../config/config.ts";
 import { realPathOf } from "../config/disk.ts";
 import { CliError, UsageError } from "../errors.ts";
+import { findUp } from "../files.ts";
 import { listed } from "../ui/text.ts";
 import { wslDistroOf } from "./claude-desktop.ts";
 import type { Client, Dialect, Location, Where } from "./client.ts";
@@ -10,7 +11,9 @@ import type { ClientId, Scope } from "./ids.ts";
 import { CLIENTS, clientOf } from "./table.ts";
 
 /** One client's view of one table of servers. */
-export interface Place extends Dialect, Pick<Location, "path" | "status" | "wslDistro"> {
+export interface Place
+  extends Dialect,
+    Pick<Location, "path" | "status" | "hiddenBy" | "wslDistro"> {
   client: Client;
   scope: Scope;
 }
@@ -73,8 +76,13 @@ export function selectedPlaces(selection: Selection, where: Where): Place[][] {
 /** A file that the person named takes the form of the client's own file of that name, if any. */
 function placeAt(path: string, client: Client, scope: Scope, where: Where): Place {
   const inScope = knownPlacesOf(client, scope, where);
+  // So that another repository's file is kept free of secrets too.
+  const repositories = [dirname(path), dirname(dirname(path))].filter((dir) => findUp(dir, ".git"));
+  const inProjects = [where.projectDir, ...repositories].flatMap((projectDir) =>
+    knownPlacesOf(client, "project", { ...where, projectDir }),
+  );
   const alike =
-    [...inScope, ...knownPlacesOf(client, "project", where)].find((place) => place.path === path) ??
+    [...inScope, ...inProjects].find((place) => place.path === path) ??
     inScope.find((place) => basename(place.path) === basename(path)) ??
     inScope[0];
   const wslDistro = client.id === "claude-desktop" ? wslDistroOf(where.host) : undefined;
@@ -101,17 +109,12 @@ export function groupByTable(places: Place[]): SharedPlace[] {
   return [...groups.values()];
 }
 
-/** The labels of other clients that read the same table. */
-export function otherReaders(places: SharedPlace, where: Where): string[] {
-  const [{ path, scope }] = places;
-  const others = CLIENTS.filter(
-    ({ id }) => id !== "claude-desktop" && !places.some(({ client }) => client.id === id),
-  );
-  return labelsOf(
-    others
-      .flatMap((client) => knownPlacesOf(client, scope, where))
-      .filter((place) => place.path === path && place.status !== "ignored"),
-  );
+/** Every client's places in the same scope, which a write here may affect. */
+export function neighboursOf(places: SharedPlace, where: Where): Place[] {
+  // Claude Desktop shares no file, and in WSL finding its own takes a process.
+  return CLIENTS.filter(({ id }) => id !== "claude-desktop")
+    .flatMap((client) => knownPlacesOf(client, places[0].scope, where))
+    .filter(({ status }) => status !== "ignored");
 }
 
 export function fileOf(places: SharedPlace): ConfigFile {

@@ -40,8 +40,13 @@ export async function planInstall(
   const targets: Place[] = [];
   for (const places of selectedPlaces(selection, where)) targets.push(await targetOf(places, name));
 
+  const visible = targets.map((place) => {
+    const cover = targets.find(({ path }) => path === place.hiddenBy);
+    return cover ? { ...place, path: cover.path } : place;
+  });
+
   const changes: Change[] = [];
-  for (const places of groupByTable(targets)) {
+  for (const places of groupByTable(visible)) {
     const { fields, variables } = adapt(name, server, places, where);
     const config = await readConfig(fileOf(places));
     if (config.rejection) throw config.rejection;

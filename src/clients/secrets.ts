@@ -1,6 +1,7 @@
 import { type Fields, isFields } from "../config/format.ts";
 import { isHttp, type ServerEntry } from "../entry.ts";
 import { isSecretName, MASK } from "../redact.ts";
+import { valuesOf } from "./shape.ts";
 
 const WELL_KNOWN_TOKEN =
   /\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hf_|npm_|AKIA|AIza|eyJ)[\w.-]{16,}/g;
@@ -8,8 +9,9 @@ const URL_PASSWORD = /(?<=:\/\/[^/:@\s]{0,256}:)[^/\s]+(?=@)/g;
 const AFTER_SCHEME = /(?<=\b(?:Bearer|Basic) )\S+/gi;
 const ASSIGNMENT = /(?<![\w-])([\w-]+)(=|: +)(?=([^&;\s"']+))/g;
 const WHOLE_REFERENCE = /^(?:Bearer )?(?:\$?\{(?:env:|input:)?[\w-]+\}|\$[A-Z_]+)$/;
-/** Some hosted servers put a key in the path of their URL. */
-const OPAQUE_WORD = /(?<![\w=+-])(?=[\w=+-]*\d)[\w=+-]{24,}/g;
+/** Letters and digits that look random. A UUID or a slug is broken up too often to count. */
+const isOpaque = (word: string) =>
+  word.split(/[^A-Za-z0-9]/).some((run) => run.length >= 20 && /\d/.test(run) && /\D/.test(run));
 
 /** The parts of a word, a value or a URL that look like secrets. */
 function secretsInText(text: string): string[] {
@@ -19,7 +21,11 @@ function secretsInText(text: string): string[] {
   const marked = [WELL_KNOWN_TOKEN, URL_PASSWORD, AFTER_SCHEME].flatMap(
     (pattern) => text.match(pattern) ?? [],
   );
-  return [...assigned, ...marked].filter((secret) => !WHOLE_REFERENCE.test(secret));
+  // Webhooks and some hosted servers have a key in their path.
+  const path = text.match(/^https?:\/\/[^/?]+(.*)/)?.[1] ?? "";
+  return [...assigned, ...marked, ...path.split(/[/?&=]/).filter(isOpaque)].filter(
+    (secret) => !WHOLE_REFERENCE.test(secret),
+  );
 }
 
 /** `--token-file` and `AUTH_URL` say where a secret is, and `USE_AUTH=true` is a switch. */
@@ -32,7 +38,10 @@ function isSecretSetting(name: string, value: string): boolean {
 
 /** Whether a variable or a header should be kept out of a repository. */
 export function isSecret(name: string, value: string): boolean {
-  return isSecretSetting(name, value) || secretsInText(value).length > 0;
+  const isPath = /^([A-Za-z]:)?[\\/.~]/.test(value);
+  return (
+    isSecretSetting(name, value) || secretsInText(value).length > 0 || (!isPath && isOpaque(value))
+  );
 }
 
 function secretsInWord(word: string, previous = ""): string[] {
@@ -46,13 +55,21 @@ export function secretsOnLine(entry: ServerEntry): string[] {
   return words.flatMap((word, index) => secretsInWord(word, words[index - 1]));
 }
 
+/** Everything in an entry that must not be shown. */
+export function secretsOf(entry: ServerEntry): string[] {
+  const values = Object.entries(valuesOf(entry)).filter(([name, value]) => isSecret(name, value));
+  return [
+    ...secretsOnLine(entry),
+    ...values.flatMap(([, value]) => [value, ...secretsInText(value)]),
+  ];
+}
+
 /** A command line or a URL, fit to show. */
 export function maskedWords(words: string[]): string[] {
   return words.map((word, index) =>
     secretsInWord(word, words[index - 1])
       .sort((a, b) => b.length - a.length)
-      .reduce((rest, secret) => rest.replaceAll(secret, MASK), word)
-      .replace(/(?<=^https?:\/\/[^/]+\/).*/, (path) => path.replace(OPAQUE_WORD, MASK)),
+      .reduce((rest, secret) => rest.replaceAll(secret, MASK), word),
   );
 }
 
@@ -71,7 +88,7 @@ export function maskedFields(fields: Fields, all: boolean, inValueMap = false): 
     }
     const text = String(value);
     if (WHOLE_REFERENCE.test(text)) return value;
-    if ((all && inValueMap) || isSecretSetting(key, text)) return MASK;
+    if (inValueMap ? all || isSecret(key, text) : isSecretSetting(key, text)) return MASK;
     if (typeof value === "bigint") return text;
     return typeof value === "string" ? maskedWords([value])[0] : value;
   };

@@ -2,12 +2,12 @@ import { adapt } from "../clients/adapt.ts";
 import { launchOf } from "../clients/launch.ts";
 import { nameProblem, serverNameFrom } from "../clients/names.ts";
 import { fileOf, groupByTable, labelsOf, selectedPlaces } from "../clients/places.ts";
-import { maskedFields } from "../clients/secrets.ts";
+import { maskedFields, secretsOf } from "../clients/secrets.ts";
 import { inlined, valuesOf, withValues } from "../clients/shape.ts";
 import { sameData } from "../config/format.ts";
 import { isHttp } from "../entry.ts";
 import { CliError, UsageError } from "../errors.ts";
-import { MASK } from "../redact.ts";
+import { MASK, redact } from "../redact.ts";
 import { NAME } from "../self.ts";
 import { listed, shownPath } from "../ui/text.ts";
 import { promptsFor } from "../ui/ui.ts";
@@ -25,6 +25,9 @@ import {
   showRegistrations,
 } from "./register.ts";
 import { snippetOf } from "./register-report.ts";
+
+const SIGN_IN_HINT =
+  "If it needs a token, pass --token-env or --header. If the client signs in to it, pass --no-verify.";
 
 export async function install(
   context: Context,
@@ -132,11 +135,11 @@ async function verify(context: Context, request: Request, plan: Plan): Promise<s
   try {
     return (await verifyWithProgress(context, entry)).tools;
   } catch (error) {
-    if (!(error instanceof CliError) || error.code !== "server-failed" || !isHttp(entry))
-      throw error;
-    throw new CliError(error.code, error.message, {
-      evidence: error.evidence,
-      hint: "It was not registered. If it needs a token, pass --token-env or --header; if the client signs in to it, pass --no-verify.",
+    if (!(error instanceof CliError) || error.code !== "server-failed") throw error;
+    const hidden = (text = "") => redact(text, secretsOf(entry));
+    throw new CliError(error.code, hidden(error.message), {
+      evidence: hidden(error.evidence),
+      hint: isHttp(entry) ? `${error.hint} ${SIGN_IN_HINT}` : error.hint,
     });
   }
 }

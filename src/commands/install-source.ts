@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
+import { isSecret } from "../clients/secrets.ts";
 import type { Server } from "../clients/shape.ts";
 import type { ServerEntry } from "../entry.ts";
 import { CliError, UsageError } from "../errors.ts";
 import type { Context } from "./command.ts";
 import type { InstallFlags } from "./install.ts";
+import { VARIABLE_NAME } from "./register-flags.ts";
 
 /** What is being registered: a project, a command line or a URL. */
 export interface Source {
@@ -71,6 +73,9 @@ function remoteSource(typed: string, { env, header = [], tokenEnv }: InstallFlag
   }
   if (env) {
     throw new UsageError("--env does not reach a remote server.", "Pass --header or --token-env.");
+  }
+  if (tokenEnv !== undefined && (!VARIABLE_NAME.test(tokenEnv) || isSecret("", tokenEnv))) {
+    throw new UsageError("--token-env takes a variable's name, such as API_TOKEN, not its value.");
   }
   const names = [...header.map(([name]) => name), ...(tokenEnv ? ["Authorization"] : [])];
   const twice = names.find(

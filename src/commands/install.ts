@@ -2,13 +2,7 @@ import { Option } from "commander";
 import { UsageError } from "../errors.ts";
 import type { Define } from "./command.ts";
 import { dryRunFlag, jsonFlag, repeated, yesFlag } from "./flags.ts";
-import {
-  configFlag,
-  type Pair,
-  type RegisterFlags,
-  registerFlags,
-  VARIABLE_NAME,
-} from "./register-flags.ts";
+import { configFlag, type Pair, type RegisterFlags, registerFlags } from "./register-flags.ts";
 
 export interface InstallFlags extends RegisterFlags {
   name?: string;
@@ -39,7 +33,7 @@ export const define: Define = (command, act) => {
     new Option(
       "--token-env <VARIABLE>",
       "with --url, the variable from which the client takes a bearer token",
-    ).argParser(parseVariableName),
+    ).argParser((typed) => typed.trim()),
     configFlag(),
     new Option("--no-verify", "do not start the server first"),
     new Option("--print", "print the entry, and write nothing"),
@@ -60,16 +54,10 @@ export const define: Define = (command, act) => {
     );
 };
 
-// What was typed may be a secret, so neither error repeats it.
-
 /** Takes curl's `NAME: VALUE` too. */
 function parseHeader(typed: string): Pair {
   const [, name, value] = typed.trim().match(/^([\w!#$%&'*+.^`|~-]+) *[=:] *([ -~]*)$/) ?? [];
   if (name && value !== undefined) return [name, value];
+  // What was typed may be the secret itself, so it is not repeated.
   throw new UsageError("--header takes NAME=VALUE, in ASCII and on one line.");
-}
-
-function parseVariableName(typed: string): string {
-  if (VARIABLE_NAME.test(typed.trim())) return typed.trim();
-  throw new UsageError("--token-env takes a variable's name, such as API_TOKEN, not its value.");
 }

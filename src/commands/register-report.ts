@@ -1,6 +1,6 @@
 import type { Where } from "../clients/client.ts";
 import type { ClientId, Scope } from "../clients/ids.ts";
-import { labelsOf, otherReaders } from "../clients/places.ts";
+import { labelsOf, neighboursOf } from "../clients/places.ts";
 import { type Change, needsWrite } from "../clients/plan.ts";
 import { maskedFields } from "../clients/secrets.ts";
 import { isDisabled } from "../clients/shape.ts";
@@ -52,10 +52,16 @@ export function registrationOf(change: Change, where: Where): Registration {
 
 function notesOn(change: Change, where: Where): string[] {
   const { places, config, entry, kept, dropped, variables } = change;
-  const readers = [...labelsOf(places), ...otherReaders(places, where)];
+  const neighbours = neighboursOf(places, where);
+  const readers = labelsOf([
+    ...places,
+    ...neighbours.filter(({ path }) => path === places[0].path),
+  ]);
+  const hidden = neighbours.find(({ hiddenBy }) => hiddenBy === places[0].path);
   const written = needsWrite(change);
   const notes = [
     readers.length > 1 && `${listed(readers)} share this file, and so this change.`,
+    hidden && `With this file here, ${hidden.client.label} no longer reads ${hidden.path}.`,
     kept.length > 0 && `Kept from the old entry: ${kept.join(", ")}.`,
     dropped.length > 0 && `Dropped, as meant for the old command or host: ${dropped.join(", ")}.`,
     variables.length > 0 && `It refers to ${listed(variables)} by name, and holds no value.`,

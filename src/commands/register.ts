@@ -137,6 +137,8 @@ export async function applyRegistration(context: Context, plan: Plan): Promise<R
     context,
     pending.flatMap(({ places }) => places),
   );
+  // First, since what it says may depend on which files exist.
+  const registrations = plan.changes.map((change) => registrationOf(change, { host, ...plan }));
   const written: string[] = [];
   for (const change of pending) {
     try {
@@ -147,5 +149,5 @@ export async function applyRegistration(context: Context, plan: Plan): Promise<R
     }
     written.push(shownPath(change.config.file.path, host));
   }
-  return plan.changes.map((change) => registrationOf(change, { host, ...plan }));
+  return registrations;
 }

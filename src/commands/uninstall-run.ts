@@ -1,4 +1,4 @@
-import { CLIENT_IDS } from "../clients/ids.ts";
+import { CLIENT_IDS, SCOPES } from "../clients/ids.ts";
 import { allPlaces, type Reading, readAll } from "../clients/inventory.ts";
 import { labelsOf, selectedPlaces } from "../clients/places.ts";
 import { planRemoval } from "../clients/plan.ts";
@@ -48,10 +48,13 @@ const readEverywhere = ({ host }: Context) =>
 
 /** Where the server is, as the flags that would remove it. */
 function flagsFor(found: Found[]): string {
-  const each = found.map(
-    ({ places: [{ client, scope }] }) => `--client ${client.id} --scope ${scope}`,
-  );
-  return listed([...new Set(each)], "or");
+  const each = SCOPES.flatMap((scope) => {
+    const ids = found.flatMap(({ places: [place] }) =>
+      place.scope === scope ? place.client.id : [],
+    );
+    return ids.length > 0 ? `--client ${[...new Set(ids)].join(",")} --scope ${scope}` : [];
+  });
+  return listed(each, "or");
 }
 
 async function inNamedClients(context: Context, name: string, flags: UninstallFlags) {
