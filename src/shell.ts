@@ -4,6 +4,10 @@ export function shellLine(words: string[], platform: NodeJS.Platform): string {
 }
 
 function posixWord(word: string): string {
+  // Escaped, so that the line stays one line, and survives being indented on a screen.
+  if (/[\n\r\t]/.test(word)) {
+    return `$'${word.replace(/[\\\n\r\t]/g, (found) => JSON.stringify(found).slice(1, -1)).replaceAll("'", "\\'")}'`;
+  }
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 

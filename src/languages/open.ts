@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { StdioEntry } from "../entry.ts";
 import { CliError } from "../errors.ts";
 import { findUp, isFile, readText, resolveTyped } from "../files.ts";
-import type { Host } from "../host.ts";
+import type { Host, Runtime } from "../host.ts";
 import { openNodeProject } from "./node.ts";
-import type { Project } from "./project.ts";
+import { type LanguageId, NODE_LAUNCHER, type Project, PYTHON_LAUNCHER } from "./project.ts";
 import { openPythonProject } from "./python.ts";
 
 const PYTHON_MARKS = ["pyproject.toml", "requirements.txt", ".venv", "venv"];
@@ -23,6 +24,19 @@ export function openProject(target: string, host: Host, packageManager?: string)
   throw new CliError("project-unknown", `${path} is not a Node or Python project.`, {
     hint: "Give a folder that has a package.json, a pyproject.toml or a server.py, or a script in it.",
   });
+}
+
+/** How a project that we generate is started. It need not exist yet. */
+export async function generatedEntry(
+  language: LanguageId,
+  dir: string,
+  runtime: Runtime,
+): Promise<StdioEntry> {
+  const project =
+    language === "python"
+      ? openPythonProject(dir, runtime.host, join(dir, PYTHON_LAUNCHER))
+      : openNodeProject(dir, runtime.host, join(dir, NODE_LAUNCHER));
+  return project.entry(runtime);
 }
 
 function openFolder(dir: string, host: Host, manager?: string): Project | undefined {

@@ -9,6 +9,10 @@ export const PACKAGE_MANAGERS = {
   python: ["uv", "pip"],
 } as const;
 
+/** What clients start, in a generated project. */
+export const NODE_LAUNCHER = "launch.js";
+export const PYTHON_LAUNCHER = "src/launch.py";
+
 /** The version of what a generated project looks like, and of its record. */
 export const PROJECT_FORMAT = 1;
 
@@ -17,6 +21,8 @@ export interface ProjectRecord {
   format: number;
   /** Of the generator. */
   version: string;
+  /** In Python, the server's name, which the distribution's may differ from. */
+  name?: string;
   /** The import package, in Python. */
   package?: string;
 }

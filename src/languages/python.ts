@@ -5,7 +5,7 @@ import { CliError, messageOf } from "../errors.ts";
 import { findUp, isFile, readText } from "../files.ts";
 import type { Host } from "../host.ts";
 import { findOnPath } from "../path-lookup.ts";
-import type { Project, ProjectRecord } from "./project.ts";
+import { type Project, type ProjectRecord, PYTHON_LAUNCHER } from "./project.ts";
 import { installWithPip, installWithUv, normalizedName, venvProgram } from "./python-install.ts";
 
 export interface Pyproject {
@@ -36,7 +36,8 @@ export function openPythonProject(
   const file = join(dir, "pyproject.toml");
   const manifest = existsSync(file) ? parsePyproject(readText(file), file) : {};
   const record = manifest.tool?.["create-mcp-server"];
-  const venv = findVenv(dir);
+  // Ours always has an environment of its own, wherever it lies.
+  const venv = record || script === join(dir, PYTHON_LAUNCHER) ? join(dir, ".venv") : findVenv(dir);
   const python = venvProgram(venv, "python", host);
   const madeByPip = existsSync(venvProgram(venv, "pip", host)) && !existsSync(join(dir, "uv.lock"));
   const packageManager =
@@ -46,7 +47,7 @@ export function openPythonProject(
   return {
     language: "python",
     dir,
-    name: manifest.project?.name ?? basename(dir),
+    name: record?.name ?? manifest.project?.name ?? basename(dir),
     record,
     packageManager,
     isReady() {
@@ -73,7 +74,7 @@ export function openPythonProject(
       );
     },
     async entry() {
-      const file = script ?? (record && join(dir, "src", "launch.py"));
+      const file = script ?? (record && join(dir, PYTHON_LAUNCHER));
       if (file) return { command: python, args: [file], env: {} };
       const command = manifest["build-system"] ? consoleScript(manifest) : undefined;
       const usual = serverScripts(dir);
@@ -99,10 +100,7 @@ function findVenv(dir: string): string {
     .find((venv) => existsSync(join(venv, "pyvenv.cfg")));
   if (own) return own;
   const above = findUp(dirname(dir), "pyproject.toml");
-  const inWorkspace =
-    above &&
-    readText(above).includes("[tool.uv.workspace]") &&
-    !existsSync(join(dir, "src", "launch.py"));
+  const inWorkspace = above && readText(above).includes("[tool.uv.workspace]");
   return join(inWorkspace ? dirname(above) : dir, ".venv");
 }
 

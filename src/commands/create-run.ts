@@ -1,0 +1,203 @@
+import type { ClientId } from "../clients/ids.ts";
+import type { StdioEntry } from "../entry.ts";
+import { Cancelled, CliError, UsageError } from "../errors.ts";
+import { generatedEntry, openProject } from "../languages/open.ts";
+import type { Project } from "../languages/project.ts";
+import type { FileChange } from "../scaffold/draft.ts";
+import { initRepository, NewFolder } from "../scaffold/new-folder.ts";
+import { type Blueprint, draftProject } from "../scaffold/new-project.ts";
+import { NAME } from "../self.ts";
+import { showChanges } from "../ui/changes.ts";
+import { counted, shownPath } from "../ui/text.ts";
+import type { Context, Report } from "./command.ts";
+import { settleBasics } from "./create-answers.ts";
+import { type CreateFlags, expandTools, settle, toolsQuestion } from "./create-options.ts";
+import { finishingCommand, showSummary } from "./create-summary.ts";
+import {
+  applyRegistration,
+  checkSelection,
+  chooseClients,
+  type Plan,
+  planRegistration,
+  previewRegistration,
+  type Request,
+} from "./register.ts";
+import { awaitInstall, verifyWithProgress } from "./steps.ts";
+
+/** Every answer, and what follows from it. Settling it writes no client's file. */
+export interface Creation {
+  blueprint: Blueprint;
+  flags: CreateFlags;
+  clients: ClientId[];
+  entry: StdioEntry;
+  files: FileChange[];
+  request: Request;
+  registration: Plan;
+}
+
+interface Install {
+  project: Project;
+  finished: Promise<void>;
+  stop(): Promise<void>;
+}
+
+export async function create(
+  context: Context,
+  typedDir: string | undefined,
+  flags: CreateFlags,
+): Promise<Report> {
+  checkFlags(flags);
+  context.ui.intro(NAME);
+  const basics = await settleBasics(context, typedDir, flags);
+  if (flags.dryRun) return preview(context, await settleRest(context, basics, flags));
+
+  const folder = new NewFolder(basics.dir);
+  let install: Install | undefined;
+  let creation: Creation;
+  try {
+    if (context.ui.ask && flags.install) {
+      // The example tools add no dependency, so the install can run while the person chooses.
+      folder.write(draftProject({ ...basics, tools: [] }).changes());
+      install = startInstall(context, basics);
+    }
+    creation = await settleRest(context, basics, flags);
+    if (!install) folder.write(creation.files);
+  } catch (error) {
+    await install?.stop();
+    folder.remove();
+    throw error;
+  }
+
+  try {
+    install ??= flags.install ? startInstall(context, basics) : undefined;
+    return await finish(context, creation, folder, install);
+  } catch (error) {
+    if (!context.signal.aborted && !(error instanceof Cancelled))
+      throw await withWayToFinish(error, context, creation);
+    await install?.stop();
+    folder.remove();
+    throw error;
+  }
+}
+
+function checkFlags({ client = [], scope = "user", install, tools }: CreateFlags): void {
+  checkSelection({ clients: client, scope });
+  expandTools(tools ?? []);
+  if (client.length > 0 && !install) {
+    throw new UsageError(
+      "--client cannot go with --no-install: only a server that has answered is registered.",
+      "Leave out one of them. The install command registers the project later.",
+    );
+  }
+}
+
+async function settleRest(
+  context: Context,
+  basics: Omit<Blueprint, "tools">,
+  flags: CreateFlags,
+): Promise<Creation> {
+  const { dir, language, name } = basics;
+  const { scope = "user", force, dryRun, env = [] } = flags;
+  const blueprint = {
+    ...basics,
+    tools: expandTools(await settle(toolsQuestion, flags.tools, context.ui)),
+  };
+  const clients = flags.install ? await chooseClients(context, flags) : [];
+  const entry = { ...(await generatedEntry(language, dir, context)), env: Object.fromEntries(env) };
+  const request = { name, entry, clients, scope, projectDir: dir, force, dryRun };
+  const registration = await planRegistration(context, request);
+  return {
+    blueprint,
+    flags,
+    clients,
+    entry,
+    request,
+    registration,
+    files: draftProject(blueprint).changes(),
+  };
+}
+
+async function preview(context: Context, creation: Creation): Promise<Report> {
+  const files = await showChanges(context, creation.blueprint.dir, creation.files);
+  const registrations = await previewRegistration(context, creation.registration);
+  context.ui.outro("Dry run: nothing was written.");
+  return { ok: true, dryRun: true, ...describe(creation), files, registrations };
+}
+
+function startInstall(
+  { host, signal }: Context,
+  { dir, packageManager }: Pick<Blueprint, "dir" | "packageManager">,
+): Install {
+  const project = openProject(dir, host, packageManager);
+  const stopping = new AbortController();
+  const finished = project.prepare({ host, signal: AbortSignal.any([signal, stopping.signal]) });
+  const settled = finished.catch(() => {});
+  // The check's SDK client loads while we wait anyway.
+  void import("../probe/legacy-sdk.ts");
+  return {
+    project,
+    finished,
+    stop() {
+      stopping.abort();
+      return settled;
+    },
+  };
+}
+
+async function finish(
+  context: Context,
+  creation: Creation,
+  folder: NewFolder,
+  install: Install | undefined,
+): Promise<Report> {
+  const { blueprint, flags, entry, files } = creation;
+  context.ui.success(
+    `Wrote ${counted(files.length, "file")} to ${shownPath(blueprint.dir, context.host)}`,
+  );
+  const git = flags.git && (await initRepository(blueprint.dir, context));
+  // The rest is written after the install, since uv rewrites pyproject.toml.
+  if (install)
+    await awaitInstall(context, install.project, () => install.finished).finally(() =>
+      folder.write(files),
+    );
+  const verification = install && (await verifyWithProgress(context, entry));
+
+  // Planned again, since the files may have changed, and a repository changes the local scope's key.
+  const plan = await planRegistration(context, creation.request, creation.registration);
+  context.signal.throwIfAborted();
+  // From here the project stays, whatever happens: a client may already point at it.
+  folder.keep();
+  const registrations = await applyRegistration(context, plan);
+  const repeat = await showSummary(context, creation, registrations);
+  const paths = files.map(({ path }) => path);
+  return {
+    ok: true,
+    ...describe(creation),
+    files: paths,
+    git,
+    verified: Boolean(verification),
+    registrations,
+    repeat,
+  };
+}
+
+function describe({
+  blueprint: { dir, name, language, packageManager, tools },
+  entry: { command, args },
+}: Creation) {
+  return { dir, name, language, packageManager, tools, entry: { command, args } };
+}
+
+async function withWayToFinish(
+  error: unknown,
+  context: Context,
+  creation: Creation,
+): Promise<unknown> {
+  if (!(error instanceof CliError)) return error;
+  const way = `The project's files are kept. To finish, run:\n${await finishingCommand(context, creation)}`;
+  return new CliError(error.code, error.message, {
+    evidence: error.evidence,
+    hint: [error.hint, way].filter(Boolean).join("\n"),
+    cause: error,
+  });
+}

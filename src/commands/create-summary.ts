@@ -1,0 +1,103 @@
+import { isAbsolute, relative } from "node:path";
+import { projectCommands } from "../languages/commands.ts";
+import { MASK, secretsIn } from "../redact.ts";
+import { EXAMPLE_TOOLS } from "../scaffold/example-tools.ts";
+import { nameFromFolder } from "../scaffold/names.ts";
+import { selfCommand } from "../self.ts";
+import { shellLine } from "../shell.ts";
+import { paint, printable } from "../ui/text.ts";
+import type { Context } from "./command.ts";
+import { LANGUAGE_LABELS, toolsAsFlag } from "./create-options.ts";
+import type { Creation } from "./create-run.ts";
+import { describeRegistrations, nextSteps, type Registration } from "./register.ts";
+
+/** Says what was made and what comes next, and gives the command that repeats the run. */
+export async function showSummary(
+  context: Context,
+  creation: Creation,
+  registrations: Registration[],
+): Promise<string> {
+  const { ui, host } = context;
+  const { name, language, tools, packageManager } = creation.blueprint;
+  const { install } = creation.flags;
+  const command = (line: string) => paint("cyan", printable(line));
+  const folder = folderAsTyped(context, creation);
+
+  ui.section(
+    `Created ${name}, in ${LANGUAGE_LABELS[language]}`,
+    `Tools: ${tools.join(", ") || "none yet"}`,
+  );
+  if (registrations.length > 0) {
+    ui.section("Registered", describeRegistrations(registrations, host));
+    const examples = EXAMPLE_TOOLS.filter(({ id }) => tools.includes(id));
+    const example = examples.find(({ id }) => id !== "ping") ?? examples[0];
+    const sentence = example
+      ? `Use ${name} to ${example.tryIt}.`
+      : `What can the ${name} server do?`;
+    ui.section(
+      "Try it",
+      [...nextSteps(registrations), `Then ask: ${paint("green", `"${sentence}"`)}`].join("\n"),
+    );
+  }
+
+  const commands = projectCommands(language, packageManager, host.platform);
+  const steps = [
+    folder !== "." && shellLine(["cd", folder], host.platform),
+    !install && commands.install,
+    commands.test,
+    registrations.length === 0 && (await selfCommand(host, ["install"])),
+  ];
+  ui.section("Work on it", steps.flatMap((step) => (step ? command(step) : [])).join("\n"));
+
+  const repeat = await repeatCommand(context, creation);
+  ui.section("Repeat this without prompts", paint("dim", printable(repeat)));
+  ui.outro(install ? "Done. The server answers." : "Done. Nothing is installed yet.");
+  return repeat;
+}
+
+function folderAsTyped({ host }: Context, { blueprint: { dir } }: Creation): string {
+  const near = relative(host.cwd, dir) || ".";
+  if (near.startsWith("..") || isAbsolute(near)) return dir;
+  return /^[-~]/.test(near) ? `./${near}` : near;
+}
+
+const flag = (name: string, value: string | false | undefined) => (value ? [name, value] : []);
+
+function clientWords({ clients, flags }: Creation): string[] {
+  const variables = (flags.env ?? []).flatMap(([key, value]) =>
+    flag("--env", `${key}=${secretsIn({ [key]: value }).length > 0 ? MASK : value}`),
+  );
+  return [
+    ...flag("--client", clients.join(",")),
+    ...flag("--scope", flags.scope),
+    ...variables,
+    ...(flags.force ? ["--force"] : []),
+  ];
+}
+
+function repeatCommand(context: Context, creation: Creation): Promise<string> {
+  const { dir, language, name, tools, packageManager } = creation.blueprint;
+  const { description, install, git } = creation.flags;
+  return selfCommand(context.host, [
+    ...["create", folderAsTyped(context, creation), "--yes", "--language", language],
+    ...flag("--name", name !== nameFromFolder(dir, language) && name),
+    ...flag("--description", description),
+    ...["--tools", toolsAsFlag(tools), "--package-manager", packageManager],
+    ...clientWords(creation),
+    ...(install ? [] : ["--no-install"]),
+    ...(git ? [] : ["--no-git"]),
+  ]);
+}
+
+/** What completes a run that wrote the files and then failed. */
+export async function finishingCommand(context: Context, creation: Creation): Promise<string> {
+  const { host } = context;
+  const { language, packageManager } = creation.blueprint;
+  const steps = [
+    shellLine(["cd", folderAsTyped(context, creation)], host.platform),
+    creation.clients.length > 0
+      ? await selfCommand(host, ["install", ...clientWords(creation)])
+      : projectCommands(language, packageManager, host.platform).install,
+  ];
+  return steps.join(" && ");
+}

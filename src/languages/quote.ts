@@ -1,0 +1,26 @@
+/**
+ * A string literal that means the same in TypeScript and Python, with the quotes that Biome and
+ * Ruff would choose. Characters that cannot be seen, or that reorder a line, are escaped.
+ */
+export function quote(text: string): string {
+  const mark = text.split('"').length > text.split("'").length ? "'" : '"';
+  const body = JSON.stringify(text)
+    .slice(1, -1)
+    .replace(/\\.|'/g, (piece) =>
+      piece.at(-1) === mark ? `\\${mark}` : piece === '\\"' ? '"' : piece,
+    )
+    .replace(
+      /(?! )[\p{Cc}\p{Z}\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff]/gu,
+      unicodeEscape,
+    );
+  return mark + body + mark;
+}
+
+/** A TOML basic string. It differs from JSON's in having no lone surrogates and no bare DEL. */
+export function quoteToml(text: string): string {
+  return JSON.stringify(Buffer.from(text).toString()).replace(/\p{Cc}/gu, unicodeEscape);
+}
+
+function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}

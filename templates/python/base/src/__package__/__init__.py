@@ -1,0 +1,1 @@
+"""An MCP server. server.py is the place to start reading."""

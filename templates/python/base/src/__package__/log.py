@@ -1,0 +1,40 @@
+"""JSON lines on stderr, without any secret. Log with `logging.getLogger(__name__)` as usual."""
+
+import json
+import logging
+from contextvars import ContextVar
+from datetime import datetime, timezone
+
+from .settings import redact, settings
+
+call_fields: ContextVar[dict[str, str]] = ContextVar("call_fields")
+"""What each line logged during a tool call carries."""
+
+STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message"}
+
+
+class JsonFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        entry = {
+            "time": datetime.now(timezone.utc).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower().replace("warning", "warn"),
+            "message": record.getMessage(),
+            **call_fields.get({}),
+            **{key: value for key, value in vars(record).items() if key not in STANDARD_FIELDS},
+        }
+        if record.exc_info:
+            entry["error"] = self.formatException(record.exc_info)
+        return json.dumps(
+            {
+                key: value if isinstance(value, int | float) else redact(str(value))
+                for key, value in entry.items()
+            }
+        )
+
+
+def configure_logging() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonFormatter())
+    logging.basicConfig(level=settings.LOG_LEVEL.upper(), handlers=[handler])
+    # It would log each request's whole URL, which may hold a key.
+    logging.getLogger("httpx2").setLevel(logging.WARNING)

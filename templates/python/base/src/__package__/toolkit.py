@@ -1,0 +1,75 @@
+"""What every tool gets: logging, error results and tidy schemas."""
+
+import inspect
+import json
+import logging
+import sys
+import time
+import uuid
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, redirect_stdout
+from typing import Any
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
+from mcp.server.mcpserver.exceptions import ToolError, UnexpectedToolError
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, Tool
+
+from .log import call_fields
+from .settings import redact
+
+log = logging.getLogger(__name__)
+
+
+class Server(MCPServer[None]):
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        call_id = uuid.uuid4().hex[:8]
+        call_fields.set({"tool": name, "callId": call_id})
+        started = time.monotonic()
+
+        def elapsed() -> dict[str, int]:
+            return {"ms": round((time.monotonic() - started) * 1000)}
+
+        try:
+            result = await super().call_tool(name, arguments, context)
+        except UnexpectedToolError as error:
+            log.error("call crashed", exc_info=error.__cause__, extra=elapsed())
+            return failure(
+                f"Internal error. The server's log has the details, under call {call_id}."
+            )
+        except ToolError as error:
+            message = str(error.__cause__ or error)
+            log.warning("call failed", extra={**elapsed(), "error": message})
+            return failure(message)
+        log.info("call succeeded", extra=elapsed())
+        return result
+
+    async def list_tools(self) -> list[Tool]:
+        tools = await super().list_tools()
+        for tool in tools:
+            tool.description = inspect.cleandoc(tool.description or "")
+            tidy(tool.input_schema)
+            tidy(tool.output_schema)
+        return tools
+
+
+def failure(message: str) -> CallToolResult:
+    text = json.dumps({"ok": False, "error": redact(message)}, ensure_ascii=False)
+    return CallToolResult(content=[TextContent(text=text)], is_error=True)
+
+
+def tidy(schema: object) -> None:
+    """Drop the title that pydantic gives each field, which only costs the model tokens."""
+    if isinstance(schema, dict):
+        schema.pop("title", None)
+        for inner in (*schema.get("properties", {}).values(), *schema.get("$defs", {}).values()):
+            tidy(inner)
+
+
+@asynccontextmanager
+async def prints_to_stderr(_: MCPServer[None]) -> AsyncIterator[None]:
+    """stdout carries the protocol, so a stray print, yours or a library's, must not reach it."""
+    with redirect_stdout(sys.stderr):
+        yield

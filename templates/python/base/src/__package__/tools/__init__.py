@@ -1,0 +1,1 @@
+"""One module a tool. Each is imported at start, and registers itself."""

@@ -1,0 +1,44 @@
+"""Safe access to the files under docs/."""
+
+import os
+import re
+from pathlib import Path
+from typing import TextIO
+
+from mcp.server.mcpserver.exceptions import ToolError
+
+from .settings import PROJECT_ROOT
+
+DOCS = (PROJECT_ROOT / "docs").resolve()
+
+
+def find_document(path: str) -> Path:
+    """The real path of a file under docs/. Nothing outside it can be read, or even detected."""
+    if "\0" in path:
+        raise ToolError("File not found")
+    # People write both example.txt and docs/example.txt.
+    name = path if (DOCS / "docs").exists() else re.sub(r"^(\./)?docs(/|$)", "./", path)
+    file = inside_docs(os.path.realpath(inside_docs(os.path.normpath(DOCS / name))))
+    if not os.path.exists(file):
+        raise ToolError("File not found")
+    # At a loop of links `realpath` stops early, and what it gives may still lead outside.
+    if not inside_docs(os.path.realpath(file, strict=True)).is_file():
+        raise ToolError("Not a file")
+    return file
+
+
+def inside_docs(path: str) -> Path:
+    if not Path(path).is_relative_to(DOCS):
+        raise ToolError("Path escapes allowed root")
+    return Path(path)
+
+
+def list_documents() -> list[str]:
+    """The files under docs/, as relative paths. Links and hidden files are left out."""
+    files = (file for file in DOCS.rglob("*") if file.is_file() and file == file.resolve())
+    paths = (file.relative_to(DOCS).as_posix() for file in files)
+    return sorted(path for path in paths if "/." not in f"/{path}")
+
+
+def open_text(file: Path) -> TextIO:
+    return file.open(encoding="utf-8-sig", errors="replace", newline="\n")

@@ -1,0 +1,1 @@
+"""One module a prompt. Each is imported at start, and registers itself."""

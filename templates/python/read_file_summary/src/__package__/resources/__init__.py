@@ -1,0 +1,1 @@
+"""One module a resource. Each is imported at start, and registers itself."""

@@ -1,0 +1,56 @@
+from typing import Annotated
+
+from mcp.types import ToolAnnotations
+from pydantic import BaseModel, Field
+
+from ..documents import find_document, list_documents, open_text
+from ..server import server
+
+EXCERPT_LENGTH = 300
+
+
+class Match(BaseModel):
+    path: str
+    line: int
+    text: str
+
+
+class Matches(BaseModel):
+    matches: list[Match]
+    has_more: bool
+
+
+@server.tool(
+    title="Search documents",
+    annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False),
+)
+def search_documents(
+    query: Annotated[
+        str,
+        Field(
+            min_length=1,
+            max_length=500,
+            pattern=r"\S",
+            description="The words to find, 1 to 500 characters",
+        ),
+    ],
+    max_results: Annotated[
+        int, Field(ge=1, le=100, description="The most lines to return, 1 to 100")
+    ] = 10,
+) -> Matches:
+    """Find the lines in this server's docs folder that hold every word of a query, in any letter
+    case. Use it to locate a fact. It matches letters, not meaning, and cuts lines at 300
+    characters.
+    """
+    words = query.lower().split()
+    matches: list[Match] = []
+    for path in list_documents():
+        with open_text(find_document(path)) as lines:
+            for number, text in enumerate(lines, start=1):
+                lowered = text.lower()
+                if not all(word in lowered for word in words):
+                    continue
+                if len(matches) == max_results:
+                    return Matches(matches=matches, has_more=True)
+                matches.append(Match(path=path, line=number, text=text.strip()[:EXCERPT_LENGTH]))
+    return Matches(matches=matches, has_more=False)

@@ -1,0 +1,21 @@
+import { existsSync, readFileSync } from "node:fs";
+
+const ASSIGNMENT =
+  /^\s*(?:export\s+)?(\w+)[ \t]*=[ \t]*(?:"((?:\\[\s\S]|[^"\\])*)"|'([^']*)'|(?!#)(.*?))[ \t]*(?:(?<=[\s"'])#.*)?$/gm;
+const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
+
+/**
+ * Sets the variables of a .env file, unless they already have a value.
+ * Node's own loader has no escapes and stops at any `#`, so it would corrupt some passwords.
+ */
+export function loadEnvFile(file: string): void {
+  if (!existsSync(file)) return;
+  const values: Record<string, string> = {};
+  for (const [, name = "", doubleQuoted, singleQuoted, bare] of readFileSync(file, "utf8").matchAll(
+    ASSIGNMENT,
+  )) {
+    const unescaped = doubleQuoted?.replace(/\\([\\"'nrt])/g, (_, code) => ESCAPES[code] ?? code);
+    values[name] = unescaped ?? singleQuoted ?? bare ?? "";
+  }
+  for (const [name, value] of Object.entries(values)) process.env[name] ||= value;
+}

@@ -1,0 +1,60 @@
+import type {
+  CallToolResult,
+  McpServer,
+  ServerContext,
+  StandardSchemaWithJSON,
+  ToolAnnotations,
+} from "@modelcontextprotocol/server";
+import type * as z from "zod";
+import { ToolError } from "./errors.ts";
+import { createLog, type Log } from "./log.ts";
+import { redact } from "./settings.ts";
+
+/** A tool, resource or prompt. It adds itself to a server. */
+export type Feature = (server: McpServer) => void;
+
+interface Tool<Input, Output> {
+  name: string;
+  title?: string;
+  description: string;
+  inputSchema: StandardSchemaWithJSON<unknown, Input>;
+  /** Without one, `run` returns a whole result, which may hold images or several parts. */
+  outputSchema?: z.ZodType<Output>;
+  annotations?: ToolAnnotations;
+  run(input: Input, context: ServerContext & { log: Log }): NoInfer<Output | Promise<Output>>;
+  /** The text that goes with the structured output. By default, its JSON. */
+  toText?(output: Output): string;
+}
+
+/** Gives a tool its logging, its checked output and its error results. */
+export function defineTool<Input, Output = CallToolResult>(tool: Tool<Input, Output>): Feature {
+  const { name, run, toText = JSON.stringify, ...config } = tool;
+
+  async function call(input: Input, context: ServerContext): Promise<CallToolResult> {
+    const callId = crypto.randomUUID().slice(0, 8);
+    const log = createLog({ tool: name, callId });
+    const started = Date.now();
+    try {
+      const output = await run(input, { ...context, log });
+      // Parsing also drops surplus keys, which would make clients reject the result.
+      const checked = config.outputSchema?.parse(output);
+      log.info("call succeeded", { ms: Date.now() - started });
+      if (checked === undefined) return output as CallToolResult;
+      return { content: [{ type: "text", text: toText(checked) }], structuredContent: checked };
+    } catch (error) {
+      if (error instanceof ToolError) {
+        log.warn("call failed", { ms: Date.now() - started, error: error.message });
+        return failure(error.message);
+      }
+      log.error("call crashed", { ms: Date.now() - started, error });
+      return failure(`Internal error. The server's log has the details, under call ${callId}.`);
+    }
+  }
+
+  return (server) => server.registerTool(name, config, call);
+}
+
+function failure(message: string): CallToolResult {
+  const text = JSON.stringify({ ok: false, error: redact(message) });
+  return { isError: true, content: [{ type: "text", text }] };
+}

@@ -1,0 +1,39 @@
+// Also the worked example of calling this server from a program of your own.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import type { TestContext } from "node:test";
+import { type CallToolResult, Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+
+interface Options {
+  env?: Record<string, string>;
+  /** Open with `initialize`, as clients from before revision 2026-07-28 do. */
+  legacy?: boolean;
+}
+
+/** Starts the server as a desktop app would, and stops it when the test ends. */
+export async function connect(test: TestContext, { env, legacy }: Options = {}): Promise<Client> {
+  const client = new Client(
+    { name: "tests", version: "1.0.0" },
+    { versionNegotiation: { mode: legacy ? "legacy" : { pin: "2026-07-28" } } },
+  );
+  test.after(() => client.close());
+  await client.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [join(import.meta.dirname, "..", "launch.js")],
+      env: { LOG_LEVEL: "error", ...env },
+    }),
+  );
+  return client;
+}
+
+export function textOf(result: CallToolResult): string {
+  return result.content.map((part) => (part.type === "text" ? part.text : "")).join("");
+}
+
+/** The message of a tool's expected failure. */
+export function errorOf(result: CallToolResult): string {
+  assert.equal(result.isError, true);
+  return JSON.parse(textOf(result)).error;
+}

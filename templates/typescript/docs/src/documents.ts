@@ -1,0 +1,54 @@
+import { createReadStream, existsSync } from "node:fs";
+import { readdir, readlink, realpath, stat } from "node:fs/promises";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { ToolError } from "./errors.ts";
+import { PROJECT_ROOT } from "./settings.ts";
+
+const DOCS = join(PROJECT_ROOT, "docs");
+const MAX_LINK_HOPS = 40;
+
+/** The real path of a file under docs/. Nothing outside it can be read, or even detected. */
+export async function findDocument(path: string): Promise<string> {
+  const root = await followLinks(DOCS);
+  const inside = (file: string) => {
+    if (file !== root && !file.startsWith(root + sep))
+      throw new ToolError("Path escapes allowed root");
+    return file;
+  };
+  // People write both example.txt and docs/example.txt.
+  const name = existsSync(join(root, "docs")) ? path : path.replace(/^(\.\/)?docs(\/|$)/, "./");
+  const file = inside(await followLinks(inside(resolve(root, name))));
+  const stats = await stat(file).catch(() => undefined);
+  if (!stats) throw new ToolError("File not found");
+  if (!stats.isFile()) throw new ToolError("Not a file");
+  return file;
+}
+
+/** Like `realpath`, but also for a path or a link whose target does not exist. */
+async function followLinks(path: string, hops = 0): Promise<string> {
+  const real = await realpath(path).catch(() => undefined);
+  if (real || hops > MAX_LINK_HOPS) return real ?? path;
+  const folder = await followLinks(dirname(path), hops);
+  const file = join(folder, basename(path));
+  const target = await readlink(file).catch(() => undefined);
+  return target ? followLinks(resolve(folder, target), hops + 1) : file;
+}
+
+/** The files under docs/, as relative paths. Links and hidden files are left out. */
+export async function listDocuments(): Promise<string[]> {
+  const entries = existsSync(DOCS)
+    ? await readdir(DOCS, { recursive: true, withFileTypes: true })
+    : [];
+  return entries
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(DOCS, join(entry.parentPath, entry.name)).replaceAll(sep, "/"))
+    .filter((path) => !/(^|\/)\./.test(path))
+    .sort();
+}
+
+/** A file's text in pieces, so that memory stays flat however large it is. */
+export async function* readPieces(file: string): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  for await (const bytes of createReadStream(file)) yield decoder.decode(bytes, { stream: true });
+  yield decoder.decode();
+}

@@ -1,0 +1,3 @@
+# esbuild works without its install script. `pnpm approve-builds` allows those of other packages.
+allowBuilds:
+  esbuild: false

@@ -1,0 +1,53 @@
+import * as z from "zod";
+import { findDocument, listDocuments, readPieces } from "../documents.ts";
+import { defineTool } from "../tool.ts";
+
+const EXCERPT_LENGTH = 300;
+
+const Match = z.object({ path: z.string(), line: z.int(), text: z.string() });
+
+export const searchDocuments = defineTool({
+  name: "search_documents",
+  title: "Search documents",
+  description:
+    "Find the lines in this server's docs folder that hold every word of a query, in any letter case. " +
+    "Use it to locate a fact. It matches letters, not meaning, and cuts lines at 300 characters.",
+  inputSchema: z.object({
+    query: z
+      .string()
+      .min(1)
+      .max(500)
+      .regex(/\S/)
+      .describe("The words to find, 1 to 500 characters"),
+    max_results: z.int().min(1).max(100).default(10).describe("The most lines to return, 1 to 100"),
+  }),
+  outputSchema: z.object({ matches: z.array(Match), has_more: z.boolean() }),
+  annotations: { readOnlyHint: true, openWorldHint: false },
+  async run({ query, max_results }) {
+    const words = query.toLowerCase().split(/\s+/);
+    const matches: z.infer<typeof Match>[] = [];
+    for (const path of await listDocuments()) {
+      let line = 0;
+      for await (const text of readLines(await findDocument(path))) {
+        line += 1;
+        const lowered = text.toLowerCase();
+        if (!words.every((word) => lowered.includes(word))) continue;
+        if (matches.length === max_results) return { matches, has_more: true };
+        const start = text.trim().slice(0, 2 * EXCERPT_LENGTH);
+        matches.push({ path, line, text: [...start].slice(0, EXCERPT_LENGTH).join("") });
+      }
+    }
+    return { matches, has_more: false };
+  },
+});
+
+async function* readLines(file: string): AsyncGenerator<string> {
+  let unfinished = "";
+  for await (const piece of readPieces(file)) {
+    const lines = piece.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    yield* lines;
+  }
+  yield unfinished;
+}
