@@ -1,0 +1,85 @@
+import type { StdioEntry } from "../entry.ts";
+
+/** Stable, since scripts match on them. docs/troubleshooting.md explains each. */
+export const CODES = [
+  "config-invalid",
+  "config-rejected",
+  "config-wrong-key",
+  "entry-invalid",
+  "file-not-read",
+  "entry-shadowed",
+  "approval-pending",
+  "secret-in-project",
+  "not-started",
+
+  "command-not-found",
+  "command-shell-only",
+  "command-has-arguments",
+  "path-relative",
+  "path-tilde",
+  "path-missing",
+  "interpreter-gone",
+  "node-too-old",
+  "python-wrong",
+  "python-package-missing",
+  "python-sdk-v1",
+  "dependencies-missing",
+  "variable-missing",
+  "variable-unexpanded",
+  "needs-working-folder",
+
+  "stdout-noise",
+  "output-flood",
+  "crash",
+  "silent-exit",
+  "hang",
+  "stdin-prompt",
+  "slow-start",
+  "protocol-error",
+  "legacy-only",
+  "modern-only",
+  "http-down",
+  "http-unauthorized",
+  "http-not-mcp",
+  "http-sse-only",
+
+  "no-tools",
+  "tool-name-duplicate",
+  "tool-name-long",
+  "tool-name-illegal",
+  "tool-description-missing",
+  "schema-invalid",
+  "schema-rejected",
+  "schema-unportable",
+] as const;
+export type Code = (typeof CODES)[number];
+
+/** What a rule finds. */
+export interface Fault {
+  code: Code;
+  /** An error keeps a server or a tool from working. A warning may, or does so for some clients. */
+  severity: "error" | "warning";
+  message: string;
+  fix: string;
+  /** What shows it, such as the end of stderr. */
+  evidence?: string;
+  /** Where there is one right answer: the entry as it is written, to what it should be. */
+  repair?: (written: StdioEntry) => StdioEntry;
+}
+
+type Details = Pick<Fault, "evidence" | "repair">;
+
+const withSeverity =
+  (severity: Fault["severity"]) =>
+  (code: Code, message: string, fix: string, details: Details = {}): Fault => ({
+    code,
+    severity,
+    message,
+    fix,
+    ...details,
+  });
+
+export const error = withSeverity("error");
+export const warning = withSeverity("warning");
+
+export const isError = ({ severity }: Pick<Fault, "severity">) => severity === "error";
