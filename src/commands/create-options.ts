@@ -29,9 +29,8 @@ export async function settle<Value>(
   question: Question<Value>,
   given: Value | undefined,
   ui: Ui,
-  fallback = question.fallback,
 ): Promise<Value> {
-  return given ?? (await (ui.ask && question.ask(ui.ask, fallback))) ?? fallback;
+  return given ?? (await (ui.ask && question.ask(ui.ask, question.fallback))) ?? question.fallback;
 }
 
 export const LANGUAGE_LABELS = { typescript: "TypeScript", python: "Python" };

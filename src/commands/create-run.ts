@@ -11,8 +11,10 @@ import { showChanges } from "../ui/changes.ts";
 import { counted, shownPath } from "../ui/text.ts";
 import type { Context, Report } from "./command.ts";
 import { settleBasics } from "./create-answers.ts";
+import { EXTRAS, type SettledExtra } from "./create-extras.ts";
 import { type CreateFlags, expandTools, settle, toolsQuestion } from "./create-options.ts";
 import { finishingCommand, showSummary } from "./create-summary.ts";
+import { type Addition, finishAdditions } from "./grow.ts";
 import {
   applyRegistration,
   checkSelection,
@@ -30,7 +32,9 @@ export interface Creation {
   flags: CreateFlags;
   clients: ClientId[];
   entry: StdioEntry;
+  extras: SettledExtra[];
   files: FileChange[];
+  additions: Addition[];
   request: Request;
   registration: Plan;
 }
@@ -49,7 +53,8 @@ export async function create(
   checkFlags(flags);
   context.ui.intro(NAME);
   const basics = await settleBasics(context, typedDir, flags);
-  if (flags.dryRun) return preview(context, await settleRest(context, basics, flags));
+  const extras = await settleExtras(context, flags);
+  if (flags.dryRun) return preview(context, await settleRest(context, basics, extras, flags));
 
   const folder = new NewFolder(basics.dir);
   let install: Install | undefined;
@@ -57,10 +62,10 @@ export async function create(
   try {
     if (context.ui.ask && flags.install) {
       // The example tools add no dependency, so the install can run while the person chooses.
-      folder.write(draftProject({ ...basics, tools: [] }).changes());
+      folder.write((await planFiles({ ...basics, tools: [] }, extras)).files);
       install = startInstall(context, basics);
     }
-    creation = await settleRest(context, basics, flags);
+    creation = await settleRest(context, basics, extras, flags);
     if (!install) folder.write(creation.files);
   } catch (error) {
     await install?.stop();
@@ -91,16 +96,31 @@ function checkFlags({ client = [], scope = "user", install, tools }: CreateFlags
   }
 }
 
+async function settleExtras(context: Context, flags: CreateFlags): Promise<SettledExtra[]> {
+  const settled: (SettledExtra | undefined)[] = [];
+  for (const extra of EXTRAS) settled.push(await extra.settle(context, flags as never));
+  return settled.filter((extra) => extra !== undefined);
+}
+
+async function planFiles(blueprint: Blueprint, extras: SettledExtra[]) {
+  const target = draftProject(blueprint);
+  const additions: Addition[] = [];
+  for (const { generate } of extras) additions.push(await generate(target));
+  return { files: target.draft.changes(), additions };
+}
+
 async function settleRest(
   context: Context,
   basics: Omit<Blueprint, "tools">,
+  extras: SettledExtra[],
   flags: CreateFlags,
 ): Promise<Creation> {
   const { dir, language, name } = basics;
   const { scope = "user", force, dryRun, env = [] } = flags;
+  const tools = flags.tools ?? (extras.some(({ bringsTools }) => bringsTools) ? [] : undefined);
   const blueprint = {
     ...basics,
-    tools: expandTools(await settle(toolsQuestion, flags.tools, context.ui)),
+    tools: expandTools(await settle(toolsQuestion, tools, context.ui)),
   };
   const clients = flags.install ? await chooseClients(context, flags) : [];
   const entry = { ...(await generatedEntry(language, dir, context)), env: Object.fromEntries(env) };
@@ -113,7 +133,8 @@ async function settleRest(
     entry,
     request,
     registration,
-    files: draftProject(blueprint).changes(),
+    extras,
+    ...(await planFiles(blueprint, extras)),
   };
 }
 
@@ -160,6 +181,7 @@ async function finish(
     await awaitInstall(context, install.project, () => install.finished).finally(() =>
       folder.write(files),
     );
+  await finishAdditions(context, openProject(blueprint.dir, context.host), creation.additions);
   const verification = install && (await verifyWithProgress(context, entry));
 
   // Planned again, since the files may have changed, and a repository changes the local scope's key.
@@ -168,7 +190,7 @@ async function finish(
   // From here the project stays, whatever happens: a client may already point at it.
   folder.keep();
   const registrations = await applyRegistration(context, plan);
-  const repeat = await showSummary(context, creation, registrations);
+  const repeat = await showSummary(context, creation, registrations, verification?.tools);
   const paths = files.map(({ path }) => path);
   return {
     ok: true,
@@ -182,10 +204,19 @@ async function finish(
 }
 
 function describe({
+  additions,
   blueprint: { dir, name, language, packageManager, tools },
   entry: { command, args },
 }: Creation) {
-  return { dir, name, language, packageManager, tools, entry: { command, args } };
+  return {
+    dir,
+    name,
+    language,
+    packageManager,
+    tools,
+    entry: { command, args },
+    ...Object.assign({}, ...additions.map(({ report }) => report)),
+  };
 }
 
 async function withWayToFinish(

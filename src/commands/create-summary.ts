@@ -16,6 +16,7 @@ export async function showSummary(
   context: Context,
   creation: Creation,
   registrations: Registration[],
+  served = creation.blueprint.tools,
 ): Promise<string> {
   const { ui, host } = context;
   const { name, language, tools, packageManager } = creation.blueprint;
@@ -25,7 +26,7 @@ export async function showSummary(
 
   ui.section(
     `Created ${name}, in ${LANGUAGE_LABELS[language]}`,
-    `Tools: ${tools.join(", ") || "none yet"}`,
+    `Tools: ${[...new Set([...tools, ...served])].join(", ") || "none yet"}`,
   );
   if (registrations.length > 0) {
     ui.section("Registered", describeRegistrations(registrations, host));
@@ -39,6 +40,9 @@ export async function showSummary(
       [...nextSteps(registrations), `Then ask: ${paint("green", `"${sentence}"`)}`].join("\n"),
     );
   }
+
+  const next = creation.additions.flatMap((addition) => addition.next);
+  if (next.length > 0) ui.section("Next", printable(next.join("\n")));
 
   const commands = projectCommands(language, packageManager, host.platform);
   const steps = [
@@ -83,6 +87,7 @@ function repeatCommand(context: Context, creation: Creation): Promise<string> {
     ...flag("--name", name !== nameFromFolder(dir, language) && name),
     ...flag("--description", description),
     ...["--tools", toolsAsFlag(tools), "--package-manager", packageManager],
+    ...creation.extras.flatMap(({ words }) => words),
     ...clientWords(creation),
     ...(install ? [] : ["--no-install"]),
     ...(git ? [] : ["--no-git"]),

@@ -30,4 +30,8 @@ export const COMMANDS: Record<string, Listing> = {
     summary: "Undo the last change that this program made to a client's file",
     load: () => import("./restore.ts"),
   },
+  add: {
+    summary: "Add a tool, resource, prompt, secret, HTTP, Docker or an OpenAPI document's tools",
+    load: () => import("./add.ts"),
+  },
 };

@@ -1,3 +1,4 @@
+import type { Target } from "../generate/target.ts";
 import { INSPECTOR, projectCommands } from "../languages/commands.ts";
 import { type LanguageId, PROJECT_FORMAT } from "../languages/project.ts";
 import { VERSION } from "../self.ts";
@@ -33,7 +34,7 @@ const PLACES = {
 };
 
 /** The whole project for these answers. The same answers always give the same files. */
-export function draftProject(blueprint: Blueprint): Draft {
+export function draftProject(blueprint: Blueprint): Target {
   const { dir, language, packageManager, platform } = blueprint;
   const tools = EXAMPLE_TOOLS.filter(({ id }) => blueprint.tools.includes(id));
   const overlays = new Set([
@@ -59,7 +60,7 @@ export function draftProject(blueprint: Blueprint): Draft {
   const draft = new Draft(dir, { blank: true });
   for (const overlay of overlays) addOverlay(draft, language, overlay, values);
   if (language === "typescript") addNodeManifests(draft, blueprint);
-  return draft;
+  return { draft, language, name: blueprint.name, package: module, packageManager, platform };
 }
 
 export function testedPythonVersions(): Record<string, string> {

@@ -26,6 +26,10 @@ if (buildOnly || isStale()) {
   await build(root, bundle);
 }
 if (!buildOnly) {
+  // stdout carries the protocol, so a stray console.log, yours or a library's, goes to stderr.
+  const { stdout } = process;
+  Object.defineProperty(process, "stdout", { get: () => process.stderr });
   process.setSourceMapsEnabled(true);
-  await import(new URL("dist/stdio.js", import.meta.url).href);
+  const { serve } = await import(new URL("dist/stdio.js", import.meta.url).href);
+  serve(stdout);
 }

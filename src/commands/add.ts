@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import type { Define } from "./command.ts";
+import { dryRunFlag, jsonFlag, yesFlag } from "./flags.ts";
+
+/** What every `add` takes. */
+export interface AddFlags {
+  dir?: string;
+  dryRun?: boolean;
+}
+
+/** Each defines its subcommands, and imports what it needs to run them only when they run. */
+const PARTS: Define[] = [];
+
+export const define: Define = (command, act) => {
+  command.helpCommand(false);
+  for (const definePart of PARTS) definePart(command, act);
+  for (const part of command.commands) addCommonFlags(part);
+};
+
+function addCommonFlags(part: Command): void {
+  part.option("--dir <folder>", "the project (default: the current folder)");
+  for (const flag of [yesFlag(), dryRunFlag(), jsonFlag()]) part.addOption(flag);
+}

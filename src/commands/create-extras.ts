@@ -1,0 +1,21 @@
+// What `create` can add to a new project, through the same generators as `add`.
+import type { Option } from "commander";
+import type { Context } from "./command.ts";
+import type { Generator } from "./grow.ts";
+
+export interface Extra<Flags = never> {
+  flags(): Option[];
+  /** Reads and asks what it needs, before anything is written. Gives nothing unless its flag is set. */
+  settle(context: Context, flags: Flags): Promise<SettledExtra | undefined>;
+}
+
+export interface SettledExtra {
+  /** May run more than once, each time on a fresh draft, so it asks nothing. */
+  generate: Generator;
+  /** The flags that repeat it without prompts. */
+  words: string[];
+  /** Whether it brings tools of its own, so that the examples are left out unless asked for. */
+  bringsTools?: boolean;
+}
+
+export const EXTRAS: Extra[] = [];

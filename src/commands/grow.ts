@@ -1,0 +1,82 @@
+// The one path by which every `add` changes a project: plan, then write all or nothing, then tasks.
+import { formatFiles } from "../generate/format.ts";
+import { openGenerated } from "../generate/open.ts";
+import type { Target } from "../generate/target.ts";
+import { openProject } from "../languages/open.ts";
+import type { Project } from "../languages/project.ts";
+import { applyChanges } from "../scaffold/apply.ts";
+import { describeChanges, showChanges, summarize } from "../ui/changes.ts";
+import { printable } from "../ui/text.ts";
+import type { AddFlags } from "./add.ts";
+import type { Context, Report } from "./command.ts";
+import { awaitInstall } from "./steps.ts";
+
+/** What a generator did to the draft, for the person and for `--json`. */
+export interface Addition {
+  /** Such as "the tool greet". */
+  what: string;
+  /** Lines that say what to do now. */
+  next: string[];
+  /** Files to lay out with the project's formatter. */
+  generated?: string[];
+  /** Whether it added a dependency. */
+  needsInstall?: boolean;
+  /** Runs when the files are written and formatted. */
+  afterwards?(project: Project): void | Promise<void>;
+  report?: Record<string, unknown>;
+}
+
+/** Changes `target.draft`. `create` runs these on a new project too. */
+export type Generator = (target: Target) => Addition | Promise<Addition>;
+
+export async function grow(
+  context: Context,
+  flags: AddFlags,
+  generate: Generator,
+): Promise<Report> {
+  const { ui, host } = context;
+  const { project, target } = openGenerated(flags.dir ?? ".", host);
+  ui.intro(project.name);
+  const addition = await generate(target);
+  const changes = target.draft.changes();
+  const report = { ok: true, dir: project.dir, files: changes.map(summarize), ...addition.report };
+  if (flags.dryRun) {
+    await showChanges(context, project.dir, changes);
+    ui.outro("Dry run: nothing was written.");
+    return { ...report, dryRun: true };
+  }
+
+  const wasInstalled = addition.needsInstall && project.isReady();
+  context.signal.throwIfAborted();
+  const undo = applyChanges(project.dir, changes);
+  try {
+    if (wasInstalled) {
+      const grown = openProject(project.dir, host);
+      await awaitInstall(context, grown, () => grown.prepare(context));
+    }
+    await finishAdditions(context, project, [addition]);
+  } catch (error) {
+    undo();
+    throw error;
+  }
+
+  if (changes.length > 0) ui.section(`Added ${addition.what}`, describeChanges(changes));
+  if (addition.next.length > 0) ui.section("Next", printable(addition.next.join("\n")));
+  ui.outro(
+    changes.length > 0 ? "Done." : `Nothing to change: the project already has ${addition.what}.`,
+  );
+  return report;
+}
+
+export async function finishAdditions(
+  context: Context,
+  project: Project,
+  additions: Addition[],
+): Promise<void> {
+  await formatFiles(
+    project,
+    additions.flatMap(({ generated = [] }) => generated),
+    context,
+  );
+  for (const { afterwards } of additions) await afterwards?.(project);
+}

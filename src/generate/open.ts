@@ -1,0 +1,51 @@
+import { dirname } from "node:path";
+import { CliError } from "../errors.ts";
+import { findUp, resolveTyped } from "../files.ts";
+import type { Host } from "../host.ts";
+import { openProject } from "../languages/open.ts";
+import { PROJECT_FORMAT, type Project } from "../languages/project.ts";
+import { Draft } from "../scaffold/draft.ts";
+import type { Target } from "./target.ts";
+
+/** The project that we generated and that `dir` lies in. */
+export function openGenerated(dir: string, host: Host): { project: Project; target: Target } {
+  const start = resolveTyped(dir, host);
+  const project = ["package.json", "pyproject.toml"]
+    .flatMap((manifest) => findUp(start, manifest) ?? [])
+    .sort((a, b) => dirname(b).length - dirname(a).length)
+    .slice(0, 1)
+    .map((manifest) => openProject(dirname(manifest), host))[0];
+  if (!project?.record) {
+    throw new CliError(
+      "not-generated",
+      `${start} is not in a project that create-mcp-server made.`,
+      {
+        hint: "Run this in such a project. Its manifest has a createMcpServer or [tool.create-mcp-server] record.",
+      },
+    );
+  }
+  if (project.record.format > PROJECT_FORMAT) {
+    throw new CliError(
+      "project-too-new",
+      `${project.dir} was made by create-mcp-server ${project.record.version}, in a newer format.`,
+      {
+        hint: "Update create-mcp-server.",
+      },
+    );
+  }
+  return { project, target: targetOf(project, host) };
+}
+
+export function targetOf(
+  { dir, language, name, record, packageManager }: Project,
+  { platform }: Host,
+): Target {
+  return {
+    draft: new Draft(dir),
+    language,
+    name,
+    package: record?.package ?? "",
+    packageManager,
+    platform,
+  };
+}
