@@ -1,12 +1,14 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
+
+const IMPORT_META_URL = 'const importMetaUrl=require("node:url").pathToFileURL(__filename).href;';
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
 
-const { metafile } = await build({
+const { metafile, outputFiles } = await build({
   entryPoints: ["src/main.ts"],
   outdir: "dist",
   bundle: true,
@@ -20,14 +22,26 @@ const { metafile } = await build({
   mainFields: ["module", "main"],
   // Handlebars' `main` registers a require hook and reads files that a bundle does not have.
   alias: { handlebars: "handlebars/dist/cjs/handlebars.js" },
-  // The bundled CommonJS packages require Node's own modules.
-  banner: {
-    js: 'const require=process.getBuiltinModule("node:module").createRequire(import.meta.url);',
-  },
+  outExtension: { ".js": ".cjs" },
+  write: false,
   legalComments: "none",
   metafile: true,
   logLevel: "warning",
 });
+
+// esbuild splits only ES modules, but Node loads these many small chunks far sooner as CommonJS.
+mkdirSync("dist");
+for (const { path, text } of outputFiles) {
+  const { code } = await transform(text, {
+    format: "cjs",
+    minify: true,
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "importMetaUrl" },
+    banner: `"use strict";${text.includes("import.meta.url") ? IMPORT_META_URL : ""}`,
+    logLevel: "warning",
+  });
+  writeFileSync(path, code);
+}
 
 const bundledPackages = new Set(
   Object.keys(metafile.inputs).flatMap(

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { type Config, readConfig } from "../config/config.ts";
 import { CliError } from "../errors.ts";
 import type { Where } from "./client.ts";
@@ -31,15 +32,23 @@ export function allPlaces(clients: readonly ClientId[], where: Where, only?: Sco
   });
 }
 
+function mayExist({ path }: Place): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    // Reading it says what is wrong.
+    return true;
+  }
+}
+
 /** Reads each table that exists once. One that cannot be read does not hide the rest. */
 export async function readAll(all: Place[]): Promise<Reading[]> {
   const readings: Reading[] = [];
-  for (const group of groupByTable(all)) {
+  for (const group of groupByTable(all.filter(mayExist))) {
     const heeded = group.filter(({ status }) => status !== "ignored");
     const places = heeded.length > 0 ? (heeded as SharedPlace) : group;
     try {
-      const config = await readConfig(fileOf(places));
-      if (config.snapshot.stats) readings.push({ places, config });
+      readings.push({ places, config: await readConfig(fileOf(places)) });
     } catch (error) {
       if (!(error instanceof CliError)) throw error;
       readings.push({ places, error });

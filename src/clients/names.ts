@@ -5,7 +5,9 @@ const MAX_LENGTH = 64;
 
 /** What is wrong with a server's name for any of these clients, as a sentence. */
 export function nameProblem(name: string, clients: readonly ClientId[]): string | undefined {
-  if (!/^[\p{L}\p{N}@][^\p{C}${}]*$/u.test(name) || name !== name.trim()) {
+  // The first test spares most runs the milliseconds that compiling the second takes.
+  const wellFormed = /^[a-z\d][\w-]*$/i.test(name) || /^[\p{L}\p{N}@][^\p{C}${}]*$/u.test(name);
+  if (!wellFormed || name !== name.trim()) {
     return "A server's name starts with a letter or digit, and has no $, braces or control characters.";
   }
   if (name.length > MAX_LENGTH) return `A server's name has at most ${MAX_LENGTH} characters.`;

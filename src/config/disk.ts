@@ -24,11 +24,8 @@ export function causeOf(error: unknown): string {
 
 /** Where a path leads, even through a link whose target, or a folder, does not exist yet. */
 export function realPathOf(path: string): string {
-  try {
-    return fs.realpathSync.native(path);
-  } catch (error) {
-    if (systemCodeOf(error) !== "ENOENT" || dirname(path) === path) throw error;
-  }
+  const exists = fs.statSync(path, { throwIfNoEntry: false }) !== undefined;
+  if (exists || dirname(path) === path) return fs.realpathSync.native(path);
   const folder = realPathOf(dirname(path));
   const isLink = fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
   return isLink ? realPathOf(resolve(folder, fs.readlinkSync(path))) : join(folder, basename(path));
