@@ -8,6 +8,10 @@ import { realPathOf } from "./disk.ts";
 const STALE_MS = 10_000;
 const PATIENCE_MS = 60_000;
 
+// Node ignores this signal, so that a write past a size limit fails as on a full disk.
+// proper-lockfile would make it fatal again, unless it has another listener.
+process.on("SIGXFSZ", () => {});
+
 /** Runs `work` while holding the folder `<file>.lock`, which Claude Code takes and respects too. */
 export async function withLock<Result>(
   path: string,

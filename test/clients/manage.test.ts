@@ -1,0 +1,155 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { backupFolder, copyOf, digestOf, listBackups } from "../../src/config/backups.ts";
+import { clientBox } from "./support.ts";
+
+const ORIGINAL = '{\r\n\t// mine\r\n\t"mcpServers": {\r\n\t\t"a": {"n": 1.0}, // too\r\n\t},\r\n}';
+
+describe("uninstall", () => {
+  test("gives back the original bytes", async () => {
+    const box = clientBox();
+    const toml = "# mine\nmodel = 'x'\n\n[mcp_servers.a] # too\ncommand = 'a'";
+    const files = [box.write(box.cursor, ORIGINAL), box.write(box.fileOf("codex"), toml)];
+    await box.install("cursor,codex");
+    const preview = await box.cli(["uninstall", "demo", "--client", "codex", "--dry-run"]);
+    expect(preview.stdout).toContain("- [mcp_servers.demo]");
+    const { report } = await box.json(["uninstall", "demo", "--client", "cursor,codex,zed"]);
+    expect(report.registrations.map(({ outcome }) => outcome)).toEqual(["removed", "removed"]);
+    expect(files.map(box.read)).toEqual([ORIGINAL, toml]);
+  });
+
+  test("says where the server is, and touches no file that was not named", async () => {
+    const box = clientBox();
+    await box.install("claude-code", ["--scope", "project"]);
+    for (const [flags, status] of [
+      [["--yes"], 2],
+      [["--client", "claude-code"], 1],
+    ]) {
+      const { exitCode, report } = await box.json(["uninstall", "demo", ...flags]);
+      expect(exitCode).toBe(status);
+      expect(report.error.hint).toContain("--client claude-code --scope project");
+    }
+    const { stderr } = await box.cli([
+      "uninstall",
+      "demo",
+      "--client",
+      "vscode",
+      "--scope",
+      "project",
+    ]);
+    expect(stderr).toContain("VS Code, Claude Code and Copilot CLI share this file");
+  });
+
+  test("checks every file before it writes any", async () => {
+    const box = clientBox();
+    const text = '{"mcpServers":{"demo":{}}}';
+    box.write(box.cursor, text);
+    box.write(box.fileOf("zed"), "{");
+    const { exitCode } = await box.cli(["uninstall", "demo", "--client", "cursor,zed"]);
+    expect([exitCode, box.read(box.cursor)]).toEqual([1, text]);
+  });
+});
+
+test("list shows every server but no secret, past a file that cannot be read", async () => {
+  const box = clientBox();
+  const write = (file, table, servers) => box.write(file, JSON.stringify({ [table]: servers }));
+  box.write(box.fileOf("claude-code"), '{\n"mcpServers": oops');
+  box.write(box.fileOf("codex"), "[mcp_servers.off]\ncommand = 'x'\nenabled = false");
+  write(box.cursor, "mcpServers", {
+    db: {
+      command: "db",
+      args: ["--password", "hunter2", "pg://me:hunter2@db"],
+      env: { A: "hunter2" },
+    },
+    web: {
+      url: "https://example.com/s/hunter2aaaaaaaaaaaaaaaaa/mcp?token=hunter2",
+      headers: { B: "hunter2" },
+    },
+    "odd\x1b[2J": null,
+  });
+  write(".vscode/mcp.json", "servers", { old: { command: "x" } });
+  write(join(box.home, ".claude/settings.json"), "mcpServers", { lost: { command: "x" } });
+
+  const [table, { report, all }] = await Promise.all([box.cli(["list"]), box.json(["list"])]);
+  expect(
+    report.servers.map(({ name, client, scope, state }) => [name, client, scope, state]),
+  ).toEqual([
+    ["db", "cursor", "user", "enabled"],
+    ["lost", "claude-code", "user", "file not read"],
+    ["odd\x1b[2J", "cursor", "user", "no command or URL"],
+    ["off", "codex", "user", "disabled"],
+    ["old", "vscode", "project", "enabled"],
+    ["web", "cursor", "user", "enabled"],
+  ]);
+  expect(report.problems).toMatchObject([{ message: expect.stringContaining("line 2") }]);
+  expect(table.stdout).toMatch(/^off +Codex +user \(disabled\) +x$/m);
+  expect(table.all + all).not.toContain("hunter2");
+  expect(table.all).not.toContain("\x1b");
+});
+
+describe("restore", () => {
+  const restore = (box, ...flags) => box.json(["restore", "--client", "cursor", ...flags]);
+
+  test("steps back through our changes, to no file at all", async () => {
+    const box = clientBox();
+    await box.install("cursor");
+    const first = box.read(box.cursor);
+    await box.cli(["uninstall", "demo", "--client", "cursor"]);
+    expect((await box.json(["restore", "--yes"])).exitCode).toBe(2);
+    expect((await restore(box, "--dry-run")).report.restored[0].diff).toContain('+     "demo"');
+    await restore(box);
+    expect(box.read(box.cursor)).toBe(first);
+    await box.json(["restore", "--config", box.cursor]);
+    expect(box.exists(box.cursor)).toBe(false);
+    expect((await restore(box)).report.error.code).toBe("nothing-to-restore");
+  });
+
+  async function editedSince(edit) {
+    const box = clientBox();
+    box.write(box.cursor, `\ufeff${ORIGINAL}`);
+    await box.install("cursor");
+    const edited = edit(box.read(box.cursor));
+    box.write(box.cursor, edited);
+    return { box, edited };
+  }
+
+  test("does not discard later edits, and can keep them", async () => {
+    const { box, edited } = await editedSince((text) => text.replace("mine", "edited"));
+    expect((await restore(box, "--yes")).report.error.code).toBe("edited-since");
+    expect(box.read(box.cursor)).toBe(edited);
+    await restore(box, "--keep-edits");
+    expect(box.read(box.cursor)).toBe(ORIGINAL.replace("mine", "edited"));
+  });
+
+  test("with --force puts back every byte, and saves what it overwrote", async () => {
+    const { box, edited } = await editedSince((text) => text.slice(0, 20));
+    const { report } = await restore(box, "--force");
+    expect(box.read(box.cursor)).toBe(`\ufeff${ORIGINAL}`);
+    expect(box.read(report.restored[0].savedCopy)).toBe(edited);
+  });
+
+  test("refuses a backup that was altered", async () => {
+    const { box, edited } = await editedSince((text) => text);
+    box.write(copyOf(listBackups(box.host)[0]), "{}");
+    expect((await restore(box, "--force")).report.error.code).toBe("backup-damaged");
+    expect(box.read(box.cursor)).toBe(edited);
+  });
+
+  test("reads version 1 of the backup format", async () => {
+    const box = clientBox();
+    const [before, after] = ['{"mcpServers":{}}', '{"mcpServers":{"a":{}}}'];
+    const path = box.write(box.cursor, after);
+    const stem = join(backupFolder(box.host), `001700000000000-${digestOf(path).slice(0, 16)}`);
+    box.write(`${stem}.bak`, before);
+    const subject = { action: "add", format: "json", table: ["mcpServers"], name: "a" };
+    const digests = { before: digestOf(before), after: digestOf(after) };
+    const time = "2023-11-14T22:13:20.000Z";
+    box.write(
+      `${stem}.json`,
+      JSON.stringify({ version: 1, path, realPath: path, time, ...subject, ...digests }),
+    );
+    await restore(box);
+    expect([readFileSync(path, "utf8"), readdirSync(backupFolder(box.host))]).toEqual([before, []]);
+  });
+});
