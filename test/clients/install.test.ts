@@ -1,11 +1,13 @@
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
+import { pathToFileURL } from "node:url";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { CLIENT_IDS } from "../../src/clients/ids.ts";
+import { answer } from "../support/tiny-answers.js";
 import { clientBox, installArgs, POSIX, TINY } from "./support.ts";
 
 const SECRET = "hunter2-value";
@@ -69,7 +71,8 @@ describe("a project", () => {
       "app/package.json",
       JSON.stringify({ name: "@me/my.tools", bin: "out.mjs", scripts }),
     );
-    box.write("app/build.cjs", `require("fs").copyFileSync(${JSON.stringify(TINY)}, "out.mjs")`);
+    const source = JSON.stringify(`import "${pathToFileURL(TINY)}"`);
+    box.write("app/build.cjs", `require("fs").writeFileSync("out.mjs", ${source})`);
     const { report } = await box.json([
       "install",
       "app",
@@ -144,8 +147,7 @@ describe("a command", () => {
   test.runIf(POSIX)("that starts with `env` gets a PATH that finds its interpreter", async () => {
     const box = clientBox();
     box.write("bin/launcher", "#!/usr/bin/env mynode\n", { mode: 0o755 });
-    copyFileSync(TINY, box.path("s.mjs"));
-    box.write("bin/mynode", `#!/bin/sh\nexec "${command}" "${box.path("s.mjs")}"\n`, {
+    box.write("bin/mynode", `#!/bin/sh\nexec "${command}" "${TINY}"\n`, {
       mode: 0o755,
     });
     const args = ["install", "--name", "demo", "--client", "cursor", "--", "launcher"];
@@ -196,12 +198,8 @@ describe("a URL", () => {
       if (request.headers.authorization !== `Bearer ${SECRET}`)
         return response.writeHead(401).end();
       if (request.method !== "POST") return response.writeHead(405).end();
-      const { id, params } = await json(request);
-      if (id === undefined) return response.writeHead(202).end();
-      const serverInfo = { name: "mock", version: "1" };
-      const result = { protocolVersion: params.protocolVersion, capabilities: {}, serverInfo };
-      response.setHeader("content-type", "application/json");
-      response.end(JSON.stringify({ jsonrpc: "2.0", id, result }));
+      const reply = answer(await json(request));
+      response.writeHead(reply ? 200 : 202, { "content-type": "application/json" }).end(reply);
     });
     await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
     onTestFinished(() => server.close());

@@ -1,0 +1,206 @@
+// The vendors' own programs, logged out and with no network, connect to what we registered.
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { beforeAll, describe, expect, test } from "vitest";
+import { clientBox, TINY } from "../clients/support.ts";
+import { sandbox, succeeds } from "../support/sandbox.ts";
+import { npmTool, uv, withPath } from "./support.ts";
+
+const MOCK = fileURLToPath(new URL("clients-mock.js", import.meta.url));
+const [PORT, TOKEN] = ["8123", "mock-token"];
+const QUIET = {
+  DISABLE_AUTOUPDATER: "1",
+  DISABLE_TELEMETRY: "1",
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  OPENCODE_DISABLE_AUTOUPDATE: "1",
+  OPENCODE_DISABLE_MODELS_FETCH: "1",
+  COPILOT_AUTO_UPDATE: "false",
+};
+
+/** Starts a client in namespaces of its own: only loopback, and no process outlives it. */
+function isolated(box, program, args, options = {}) {
+  const namespaces = ["--map-root-user", "--net", "--pid", "--mount-proc", "--kill-child"];
+  const withLoopback = ["sh", "-c", 'PATH="$PATH:/usr/sbin" ip link set lo up && exec "$@"', "sh"];
+  const command = [process.execPath, MOCK, PORT, TOKEN, program, ...args];
+  return box.exec("unshare", [...namespaces, ...withLoopback, ...command], {
+    timeout: 120_000,
+    killSignal: "SIGKILL",
+    ...options,
+    env: { ...QUIET, DEMO_TOKEN: TOKEN, DEMO_API_KEY: "value", ...options.env },
+  });
+}
+
+/** Speaks JSON-RPC to a client's headless mode, in lines or in frames that have a length. */
+async function converse(child, frame, talk) {
+  let [heard, serial] = ["", 0];
+  child.stdout.on("data", (chunk) => {
+    heard += chunk;
+  });
+  const send = (message) =>
+    child.stdin.write(frame(JSON.stringify({ jsonrpc: "2.0", ...message })));
+  async function call(method, params) {
+    const id = ++serial;
+    send({ id, method, params });
+    while (child.exitCode === null && child.signalCode === null) {
+      for (const text of heard.split(/Content-Length: \d+|\n/)) {
+        const message = await new Response(text).json().catch(() => undefined);
+        if (message?.id === id && message.error) throw new Error(message.error.message);
+        if (message?.id === id && !message.method) return message.result;
+      }
+      await delay(100);
+    }
+    throw new Error(`No answer to ${method}:\n${(await child).all}`);
+  }
+  try {
+    return await talk(call, send);
+  } finally {
+    child.kill("SIGKILL");
+    await child;
+  }
+}
+
+const namesIn = ({ all }, pattern) => [...all.matchAll(pattern)].map(([, name]) => name);
+
+/** `prepare` writes a client's own trust and privacy settings; `connected` asks it what answered. */
+const CLIENTS = {
+  "claude-code": {
+    spec: "@anthropic-ai/claude-code@2.1.358",
+    program: "claude",
+    scopes: ["user", "project", "local"],
+    prepare(box) {
+      const projects = { [box.work]: { hasTrustDialogAccepted: true } };
+      box.write(box.fileOf("claude-code"), JSON.stringify({ projects }, null, 2));
+      box.write(".claude/settings.json", '{"enableAllProjectMcpServers":true}');
+    },
+    connected: async (start) => namesIn(await start(["mcp", "list"]), /^(\S+): .* Connected$/gm),
+  },
+  gemini: {
+    spec: "@google/gemini-cli@0.72.0",
+    prepare(box) {
+      const settings = {
+        privacy: { usageStatisticsEnabled: false },
+        general: { enableAutoUpdate: false },
+      };
+      box.write(box.fileOf("gemini"), `// mine\n${JSON.stringify(settings)}`);
+    },
+    async connected(start) {
+      const result = await start(["mcp", "list"], { env: { GEMINI_CLI_TRUST_WORKSPACE: "true" } });
+      return namesIn(result, /(\S+): .* - Connected$/gm);
+    },
+  },
+  opencode: {
+    spec: "opencode-ai@1.19.5",
+    prepare: (box) =>
+      box.write(`${box.fileOf("opencode")}c`, '{\n  // mine\n  "share": "disabled",\n}'),
+    connected: async (start) => namesIn(await start(["mcp", "list"]), /✓ (\S+) .*connected/g),
+  },
+  codex: {
+    spec: "@openai/codex@0.177.4",
+    prepare(box) {
+      const trust = `[projects."${box.work}"]\ntrust_level = "trusted"`;
+      const quiet = "check_for_update_on_startup = false\n[analytics]\nenabled = false";
+      box.write(box.fileOf("codex"), `# mine\n${quiet}\n${trust}\n`);
+    },
+    connected: (start, box) =>
+      converse(
+        start(["app-server"], { stdin: "pipe" }),
+        (text) => `${text}\n`,
+        async (call, send) => {
+          await call("initialize", { clientInfo: { name: "test", version: "0" } });
+          send({ method: "initialized" });
+          const { thread } = await call("thread/start", { cwd: box.work });
+          const { data } = await call("mcpServerStatus/list", { threadId: thread.id });
+          return data.filter(({ serverInfo }) => serverInfo).map(({ name }) => name);
+        },
+      ),
+  },
+  copilot: {
+    spec: "@github/copilot@1.0.102",
+    prepare(box) {
+      box.write(
+        join(box.home, ".copilot/config.json"),
+        JSON.stringify({ trustedFolders: [box.work] }),
+      );
+    },
+    connected: (start, box) =>
+      converse(
+        start(["--headless", "--stdio", "--no-auto-login"], { stdin: "pipe" }),
+        (text) => `Content-Length: ${Buffer.byteLength(text)}\r\n\r\n${text}`,
+        async (call) => {
+          const sessionId = crypto.randomUUID();
+          await call("session.create", {
+            sessionId,
+            workingDirectory: box.work,
+            enableConfigDiscovery: true,
+          });
+          for (;;) {
+            await delay(500);
+            const { servers } = await call("session.mcp.list", { sessionId });
+            if (servers.length === 0 || servers.some(({ status }) => status === "pending"))
+              continue;
+            return servers.filter(({ status }) => status === "connected").map(({ name }) => name);
+          }
+        },
+      ),
+  },
+};
+
+// Only Linux has network namespaces.
+describe.runIf(process.platform === "linux")("real clients", () => {
+  const made = sandbox();
+  const folderOf = (language) => made.path(`my ${language} (é & co's)`);
+
+  beforeAll(async () => {
+    const env = withPath(await uv());
+    for (const language of ["typescript", "python"]) {
+      const flags = ["--yes", "--no-git", "--language", language, "--name", `in-${language}`];
+      await succeeds(made.cli(["create", folderOf(language), ...flags], { env }));
+    }
+  });
+
+  describe.each(Object.entries(CLIENTS))("%s", (id, client) => {
+    test.each(client.scopes ?? ["user", "project"])("connects in the %s scope", async (scope) => {
+      const program = join(await npmTool(client.spec), client.program ?? id);
+      const box = clientBox();
+      client.prepare(box);
+      const install = (...args) =>
+        succeeds(box.cli(["install", "--client", id, "--scope", scope, ...args]));
+      const tiny = ["--", process.execPath, TINY, "--needs", "DEMO_API_KEY"];
+      const remote = [
+        "--no-verify",
+        "--url",
+        `http://127.0.0.1:${PORT}/mcp`,
+        "--header",
+        "X-Team=blue",
+      ];
+
+      await install(folderOf("typescript"));
+      await install(folderOf("python"));
+      await install("--name", "secret", "--env", "DEMO_API_KEY=value", ...tiny);
+      await install("--name", "remote", ...remote, "--token-env", "DEMO_TOKEN");
+      // These two show that the check can fail.
+      await install("--name", "broken", "--no-verify", ...tiny.with(-1, "ABSENT"));
+      await install("--name", "locked-out", ...remote);
+
+      const connected = await client.connected((...args) => isolated(box, program, ...args), box);
+      expect(connected.sort()).toEqual(["in-python", "in-typescript", "remote", "secret"]);
+    });
+  });
+
+  test("a lone server.py with a .venv beside it is registered with that venv's interpreter", async () => {
+    const box = clientBox(withPath(await uv()));
+    const script = box.write(
+      "weather/server.py",
+      'from mcp.server import MCPServer\n\nserver = MCPServer("weather")\n\n@server.tool()\ndef forecast() -> str:\n    return "rain"\n\nserver.run()\n',
+    );
+    await succeeds(box.exec("uv", ["venv"], { cwd: "weather" }));
+    await succeeds(box.exec("uv", ["pip", "install", "mcp>=2,<3"], { cwd: "weather" }));
+    const { report } = await box.json(["install", "weather", "--client", "cursor"]);
+    expect(report).toMatchObject({ name: "weather", tools: ["forecast"] });
+    expect(box.readJson(box.cursor).mcpServers.weather).toMatchObject({
+      command: box.path("weather/.venv/bin/python"),
+      args: [script],
+    });
+  });
+});
