@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import type { Host } from "./host.ts";
 
 /** A path as typed. A quoted `~` reaches us unexpanded, and nobody means a folder of that name. */
@@ -23,4 +23,12 @@ export function isFile(path: string): boolean {
 export function findUp(dir: string, name: string): string | undefined {
   if (existsSync(join(dir, name))) return join(dir, name);
   return dirname(dir) === dir ? undefined : findUp(dirname(dir), name);
+}
+
+/** The files below a folder, relative to it, with forward slashes. */
+export function filesIn(folder: string): string[] {
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name)).replaceAll(sep, "/"));
 }

@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import { define as defineFeatures } from "./add-feature.ts";
+import { define as defineSecret } from "./add-secret.ts";
 import type { Define } from "./command.ts";
 import { dryRunFlag, jsonFlag, yesFlag } from "./flags.ts";
 
@@ -9,7 +11,7 @@ export interface AddFlags {
 }
 
 /** Each defines its subcommands, and imports what it needs to run them only when they run. */
-const PARTS: Define[] = [];
+const PARTS: Define[] = [defineFeatures, defineSecret];
 
 export const define: Define = (command, act) => {
   command.helpCommand(false);

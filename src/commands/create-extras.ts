@@ -1,5 +1,6 @@
 // What `create` can add to a new project, through the same generators as `add`.
 import type { Option } from "commander";
+import { secretExtra } from "./add-secret.ts";
 import type { Context } from "./command.ts";
 import type { Generator } from "./grow.ts";
 
@@ -18,4 +19,4 @@ export interface SettledExtra {
   bringsTools?: boolean;
 }
 
-export const EXTRAS: Extra[] = [];
+export const EXTRAS: Extra[] = [secretExtra];

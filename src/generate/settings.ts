@@ -8,6 +8,8 @@ export interface Setting {
   description: string;
   /** Kept out of logs and errors, and never given a default. */
   secret?: boolean;
+  /** For a secret that the server can do without, so that `install` does not ask for it. */
+  optional?: boolean;
   /** Without one, the setting may be unset, and `requireSetting` says where to set it. */
   default?: string;
 }
@@ -54,9 +56,10 @@ export function declareSetting(target: Target, setting: Setting): void {
     target.draft.conflict(path, `already declares ${setting.name}, and not as a secret`);
   }
   const comment = setting.description.replace(/\s+/g, " ");
-  const line = setting.secret
-    ? `${setting.name}=`
-    : `# ${setting.name}=${(setting.default ?? "").replace(/\s+/g, " ")}`;
+  const line =
+    setting.secret && !setting.optional
+      ? `${setting.name}=`
+      : `# ${setting.name}=${(setting.default ?? "").replace(/\s+/g, " ")}`;
   appendOnce(
     target,
     ".env.example",

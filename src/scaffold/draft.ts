@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CliError } from "../errors.ts";
+import { filesIn } from "../files.ts";
 
 export interface FileChange {
   /** Relative to the project, with forward slashes. */
@@ -31,6 +32,15 @@ export class Draft {
     return this.#current(path)
       .after?.replace(/^\ufeff/, "")
       .replaceAll("\r\n", "\n");
+  }
+
+  /** The files below a folder, whose path ends in a slash. */
+  list(folder: string): string[] {
+    const saved = this.#onDisk ? filesIn(join(this.dir, folder)).map((file) => folder + file) : [];
+    const drafted = [...this.#changes.keys()].filter((path) => path.startsWith(folder));
+    return [...new Set([...saved, ...drafted])].filter(
+      (path) => !this.#changes.has(path) || this.#changes.get(path)?.after !== undefined,
+    );
   }
 
   /** Adds a file. One that is already there, with other content, is a conflict. */

@@ -5,7 +5,7 @@ import { nameProblem as clientNameProblem } from "../clients/names.ts";
 import type { LanguageId } from "../languages/project.ts";
 import { withoutAccents } from "./case.ts";
 
-const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\..*)?$/i;
+export const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\..*)?$/i;
 const OWN_NPM_DEPENDENCIES = ["esbuild", "jose", "tsx", "typescript", "zod"];
 
 /** Letter case and spaces carry no meaning in a name. */

@@ -1,7 +1,6 @@
-import { existsSync, readdirSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import Handlebars from "handlebars";
-import { readText } from "../files.ts";
+import { filesIn, readText } from "../files.ts";
 import type { LanguageId } from "../languages/project.ts";
 import { quote, quoteToml } from "../languages/quote.ts";
 import { PACKAGE_ROOT } from "../self.ts";
@@ -55,11 +54,4 @@ export function addOverlay(
       draft.create(path, renderTemplate(join(folder, file), values));
     }
   }
-}
-
-function filesIn(folder: string): string[] {
-  if (!existsSync(folder)) return [];
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => relative(folder, join(entry.parentPath, entry.name)).replaceAll(sep, "/"));
 }

@@ -32,6 +32,7 @@ class Server(MCPServer[None]):
         def elapsed() -> dict[str, int]:
             return {"ms": round((time.monotonic() - started) * 1000)}
 
+        self.keep_text_as_text(name)
         try:
             result = await super().call_tool(name, arguments, context)
         except UnexpectedToolError as error:
@@ -46,10 +47,19 @@ class Server(MCPServer[None]):
         log.info("call succeeded", extra=elapsed())
         return result
 
+    def keep_text_as_text(self, name: str) -> None:
+        """The SDK reads an argument such as "[1]" or "null" as JSON, unless its type is just str."""
+        if tool := self._tool_manager.get_tool(name):
+            for field in tool.fn_metadata.arg_model.model_fields.values():
+                if field.annotation == str | None:
+                    field.annotation = str
+
     async def list_tools(self) -> list[Tool]:
         tools = await super().list_tools()
         for tool in tools:
             tool.description = inspect.cleandoc(tool.description or "")
+            for parameter in tool.input_schema.get("properties", {}).values():
+                optional_not_nullable(parameter)
             tidy(tool.input_schema)
             tidy(tool.output_schema)
         return tools
@@ -66,6 +76,14 @@ def tidy(schema: object) -> None:
         schema.pop("title", None)
         for inner in (*schema.get("properties", {}).values(), *schema.get("$defs", {}).values()):
             tidy(inner)
+
+
+def optional_not_nullable(parameter: dict[str, Any]) -> None:
+    """List `x: T | None = None` as an optional T, since some hosts reject a union with null."""
+    match parameter:
+        case {"anyOf": [inner, {"type": "null"}], "default": None}:
+            del parameter["anyOf"], parameter["default"]
+            parameter.update(inner | parameter)
 
 
 @asynccontextmanager

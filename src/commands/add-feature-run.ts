@@ -1,0 +1,114 @@
+import { UsageError } from "../errors.ts";
+import type { FeatureKind } from "../generate/features.ts";
+import { pythonIdentifiers } from "../generate/identifiers.ts";
+import {
+  inputSchemaOf,
+  parameterNameProblem,
+  parseParameter,
+  parseType,
+  sentenceOf,
+  TYPE_HELP,
+} from "../generate/parameters.ts";
+import type { Property } from "../generate/schema.ts";
+import { addStarter, uriOf } from "../generate/starters.ts";
+import { projectCommands } from "../languages/commands.ts";
+import { snakeCase, withoutAccents } from "../scaffold/case.ts";
+import { type Prompts, promptsFor } from "../ui/ui.ts";
+import type { FeatureFlags } from "./add-feature.ts";
+import type { Context, Report } from "./command.ts";
+import { grow } from "./grow.ts";
+
+/** The longest that OpenAI's and Claude's models take. */
+const MAX_NAME_LENGTH = 64;
+
+export function addFeature(
+  context: Context,
+  kind: FeatureKind,
+  typedName: string | undefined,
+  flags: FeatureFlags,
+): Promise<Report> {
+  const { ui } = context;
+  return grow(context, flags, async (target) => {
+    const typed =
+      typedName ??
+      (await promptsFor(ui, `The ${kind}'s name`, `it, as in: add ${kind} my_${kind}`).text({
+        message: `What is the ${kind} called?`,
+        validate: nameProblem,
+      }));
+    const problem = nameProblem(typed);
+    if (problem) throw new UsageError(`A ${kind} cannot be called "${typed}". ${problem}`);
+    const name = snakeCase(typed);
+    const fallback = `${sentenceOf(name)}.`;
+    const description =
+      flags.description?.trim() ||
+      (await ui.ask?.text({ message: "What does it do, and when should it be used?", fallback })) ||
+      fallback;
+    const parameters = flags.param ?? (ui.ask ? await askParameters(ui.ask, kind) : []);
+    if (target.language === "python" && kind !== "tool") refuseRenamed(kind, parameters);
+
+    const starter = { kind, name, description, inputSchema: inputSchemaOf(kind, parameters) };
+    const { source, test } = addStarter(target, starter);
+    const commands = projectCommands(target.language, target.packageManager, target.platform);
+    return {
+      what: `the ${kind} ${name}${kind === "resource" ? `, at ${uriOf(starter)}` : ""}`,
+      generated: [source, test].filter((path) => target.draft.read(path) !== undefined),
+      next: [
+        `Write its code at the TODO in ${source}, and check it with: ${commands.test}`,
+        "Clients see it when they next start the server.",
+      ],
+      report: { kind, name },
+    };
+  });
+}
+
+function nameProblem(typed: string): string | undefined {
+  if (!/^[A-Za-z][\w .-]*$/.test(withoutAccents(typed.trim()))) {
+    return "A name is a letter, then the letters a to z, digits and underscores.";
+  }
+  return snakeCase(typed).length > MAX_NAME_LENGTH
+    ? `A name has at most ${MAX_NAME_LENGTH} characters.`
+    : undefined;
+}
+
+/** The SDK maps a tool's parameters to other names, but not a resource's or a prompt's. */
+function refuseRenamed(kind: FeatureKind, parameters: Property[]): void {
+  const identifiers = pythonIdentifiers(parameters.map(({ name }) => name));
+  for (const [index, { name }] of parameters.entries()) {
+    if (name === identifiers[index]) continue;
+    throw new UsageError(
+      `A Python ${kind}'s parameter must be a snake_case name that Python does not reserve, and "${name}" is not.`,
+      `Try ${identifiers[index]}.`,
+    );
+  }
+}
+
+async function askParameters(prompts: Prompts, kind: FeatureKind): Promise<Property[]> {
+  const parameters: Property[] = [];
+  const validate = (name: string) =>
+    parameters.some((earlier) => earlier.name === name)
+      ? "It already has that one."
+      : name
+        ? parameterNameProblem(name)
+        : undefined;
+  for (;;) {
+    const name = await prompts.text({
+      message: `Name ${parameters.length ? "another" : "a"} parameter, or press Enter to finish`,
+      validate,
+    });
+    if (!name) return parameters;
+    const type =
+      kind === "tool"
+        ? await prompts.text({
+            message: `Its type: ${TYPE_HELP}`,
+            fallback: "string",
+            validate: (typed) => (parseType(typed) ? undefined : "That is not a type."),
+          })
+        : "string";
+    const description = await prompts.text({
+      message: "What is it, in a few words?",
+      fallback: sentenceOf(name),
+    });
+    const required = kind === "resource" || (await prompts.confirm("Is it required?", true));
+    parameters.push(parseParameter(`${name}${required ? "" : "?"}:${type}:${description}`));
+  }
+}

@@ -1,0 +1,102 @@
+import { Option } from "commander";
+import { UsageError } from "../errors.ts";
+import type { Target } from "../generate/target.ts";
+import { listed } from "../ui/text.ts";
+import type { AddFlags } from "./add.ts";
+import type { Define } from "./command.ts";
+import type { Extra } from "./create-extras.ts";
+import { listOf } from "./flags.ts";
+import type { Addition } from "./grow.ts";
+
+/** These steer the server's own process, and a shell's value must not be copied into a project. */
+const NOT_SECRETS =
+  /^(PATH|HOME|USER|SHELL|PWD|LANG|TERM|TMPDIR|NODE_(OPTIONS|ENV|PATH)|PYTHON(PATH|HOME))$/;
+
+function parseSecretName(typed: string): string {
+  const name = typed
+    .trim()
+    .replace(/([a-z])([A-Z])/g, "$1_$2")
+    .replace(/[\s-]+/g, "_")
+    .toUpperCase();
+  // What was typed may hold the value, so it is not repeated.
+  if (typed.includes("=")) {
+    throw new UsageError(
+      "Give only the secret's name: a value on the command line would stay in your shell's history.",
+      "The value comes from a masked prompt, or from the variable of that name.",
+    );
+  }
+  if (!/^[A-Z][A-Z\d_]*$/.test(name))
+    throw new UsageError(
+      "A secret's name is a letter, then letters, digits and underscores, as in API_KEY.",
+    );
+  if (NOT_SECRETS.test(name))
+    throw new UsageError(`${name} belongs to the system, and cannot be a secret's name.`);
+  return name;
+}
+
+async function declareSecrets(
+  target: Target,
+  names: string[],
+  description = "A secret.",
+): Promise<Addition> {
+  const { declareSetting } = await import("../generate/settings.ts");
+  for (const name of names) declareSetting(target, { name, description, secret: true });
+  const reader = target.language === "python" ? "require_setting" : "requireSetting";
+  return {
+    what: `the secret${names.length > 1 ? "s" : ""} ${listed(names)}`,
+    next: [`Read it inside a tool with ${reader}("${names[0]}"), from the settings module.`],
+    report: { secrets: names },
+  };
+}
+
+export const define: Define = (add, act) => {
+  add
+    .command("secret")
+    .description("a key or token, typed in the settings and kept in a private .env")
+    .argument(
+      "<name>",
+      "the variable's name. Its value comes from that variable, or from a masked prompt",
+      parseSecretName,
+    )
+    .option("--description <text>", "what it is, for .env.example")
+    .action(
+      act(async (context, name: string, flags: AddFlags & { description?: string }) => {
+        const [{ grow }, { gatherSecrets, storeChecked }] = await Promise.all([
+          import("./grow.ts"),
+          import("./secrets.ts"),
+        ]);
+        return grow(context, flags, async (target) => {
+          const addition = await declareSecrets(target, [name], flags.description);
+          // A conflict shows before the person is asked for a value.
+          target.draft.changes();
+          const unset = await storeChecked(
+            context,
+            target,
+            await gatherSecrets(context, [name], flags),
+          );
+          return { ...addition, next: [...unset, ...addition.next] };
+        });
+      }),
+    );
+};
+
+export const secretExtra: Extra<{ secret?: string[]; dryRun?: boolean }> = {
+  flags: () => [
+    new Option(
+      "--secret <name>",
+      "declare a secret, whose value comes from that variable or a masked prompt; may be repeated",
+    ).argParser(listOf(parseSecretName)),
+  ],
+  async settle(context, { secret: names = [], dryRun }) {
+    if (names.length === 0) return undefined;
+    const { gatherSecrets, storeSecrets } = await import("./secrets.ts");
+    const values = await gatherSecrets(context, names, { dryRun });
+    return {
+      words: names.flatMap((name) => ["--secret", name]),
+      async generate(target) {
+        const addition = await declareSecrets(target, names);
+        return { ...addition, next: [...storeSecrets(target, values), ...addition.next] };
+      },
+    };
+  },
+};

@@ -1,0 +1,115 @@
+// Gets secrets' values from the person or the environment into a project's private .env.
+import { join } from "node:path";
+import { CliError } from "../errors.ts";
+import { ENV_FILE, namesSetIn, storeSecret } from "../generate/env-file.ts";
+import { targetOf } from "../generate/open.ts";
+import { declaredSettings } from "../generate/settings.ts";
+import type { Target } from "../generate/target.ts";
+import type { Project } from "../languages/project.ts";
+import { findOnPath } from "../path-lookup.ts";
+import { applyChanges } from "../scaffold/apply.ts";
+import { listed, shownPath } from "../ui/text.ts";
+import type { Context } from "./command.ts";
+
+export type SecretValues = Map<string, string | undefined>;
+
+/** Each value from the variable of that name, or else from a masked prompt, or else none. */
+export async function gatherSecrets(
+  { host, ui }: Context,
+  names: string[],
+  { dryRun = false } = {},
+): Promise<SecretValues> {
+  const values: SecretValues = new Map();
+  for (const name of names) {
+    const ask = dryRun ? undefined : ui.ask;
+    // A paste often brings a space or a line end with it. A variable is taken exactly.
+    values.set(
+      name,
+      host.env[name] ||
+        (await ask?.secret(`The value of ${name} (Enter to set it later)`))?.trim() ||
+        undefined,
+    );
+  }
+  return values;
+}
+
+/** Puts the values in the draft, and gives a line for each secret that is still unset. */
+export function storeSecrets({ draft }: Target, values: SecretValues): string[] {
+  for (const [name, value] of values) if (value) storeSecret(draft, name, value);
+  const set = namesSetIn(draft);
+  const unset = [...values.keys()].filter((name) => !set.has(name));
+  return unset.length > 0
+    ? [`Set ${listed(unset)} in ${join(draft.dir, ENV_FILE)}, as .env.example shows.`]
+    : [];
+}
+
+/** For a project on disk: gathers and stores those of these secrets that its .env lacks. */
+export async function fillSecrets(
+  context: Context,
+  target: Target,
+  names: string[],
+  options = {},
+): Promise<string[]> {
+  const set = namesSetIn(target.draft);
+  return storeChecked(
+    context,
+    target,
+    await gatherSecrets(
+      context,
+      names.filter((name) => !set.has(name)),
+      options,
+    ),
+  );
+}
+
+/** `.gitignore` does nothing for a file that is already committed. */
+export async function storeChecked(
+  context: Context,
+  target: Target,
+  values: SecretValues,
+): Promise<string[]> {
+  const { dir } = target.draft;
+  if (
+    [...values.values()].some(Boolean) &&
+    target.draft.read(ENV_FILE) !== undefined &&
+    findOnPath("git", context.host)
+  ) {
+    const { run } = await import("../processes.ts");
+    if ((await run("git", ["ls-files", "--error-unmatch", ENV_FILE], context, { cwd: dir })).ok) {
+      throw new CliError(
+        "env-file-tracked",
+        `Git tracks ${join(dir, ENV_FILE)}, so a secret in it would be committed.`,
+        {
+          hint: "Run `git rm --cached .env`, then run this again.",
+        },
+      );
+    }
+  }
+  return storeSecrets(target, values);
+}
+
+/** In a fresh clone of a project of ours, asks for the secrets that `.env.example` lists as needed. */
+export async function askForMissingSecrets(
+  context: Context,
+  project: Project,
+  given: string[],
+): Promise<void> {
+  if (!project.record) return;
+  const target = targetOf(project, context.host);
+  // An optional one is commented out there, and may be set in this shell for some other program.
+  const example = target.draft.read(".env.example") ?? "";
+  const needed = declaredSettings(target)
+    .filter(
+      ({ name, secret }) =>
+        secret && !given.includes(name) && new RegExp(`^${name}=`, "m").test(example),
+    )
+    .map(({ name }) => name);
+  const notes = await fillSecrets(context, target, needed);
+  const changes = target.draft.changes();
+  applyChanges(project.dir, changes);
+  if (changes.length > 0)
+    context.ui.success(
+      `Saved its secrets in ${shownPath(join(project.dir, ENV_FILE), context.host)}`,
+    );
+  for (const note of notes) context.ui.warn(note);
+}

@@ -1,0 +1,39 @@
+import type { Draft } from "../scaffold/draft.ts";
+
+export const ENV_FILE = ".env";
+
+/** An assignment as both languages' servers read it. A quoted value may span lines. */
+const ASSIGNMENT =
+  /^[ \t]*(?:export\s+)?(\w+)[ \t]*=[ \t]*("(?:\\[\s\S]|[^"\\])*"|'[^']*'|(?!#).*?)[ \t]*(?:(?<=[\s"'])#.*)?$/gm;
+
+/** The names that have a value. */
+export function namesSetIn(draft: Draft): Set<string> {
+  const values = new Map(
+    [...(draft.read(ENV_FILE) ?? "").matchAll(ASSIGNMENT)].map(([, name = "", value = ""]) => [
+      name,
+      value,
+    ]),
+  );
+  return new Set([...values].flatMap(([name, value]) => (/^(""|'')?$/.test(value) ? [] : name)));
+}
+
+export function envLine(name: string, value: string): string {
+  const escaped = value.replace(/[\\"]/g, "\\$&").replaceAll("\n", "\\n").replaceAll("\r", "\\r");
+  return `${name}="${escaped}"`;
+}
+
+/** Sets a value in the private `.env`, and sees to it that Git ignores that file. */
+export function storeSecret(draft: Draft, name: string, value: string): void {
+  const line = envLine(name, value);
+  const text = draft.read(ENV_FILE) ?? "";
+  const isThere = [...text.matchAll(ASSIGNMENT)].some(([, assigned]) => assigned === name);
+  const edited = isThere
+    ? text.replace(ASSIGNMENT, (assignment, assigned) => (assigned === name ? line : assignment))
+    : `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}${line}\n`;
+  draft.write(ENV_FILE, edited, { private: true });
+
+  const ignored = draft.read(".gitignore") ?? "";
+  const lastRule = ignored.match(/^!?(\/|\*\*\/|\*)?\.env\*?(?=[ \t]*$)/gm)?.at(-1);
+  if (!lastRule || lastRule.startsWith("!"))
+    draft.write(".gitignore", `${ignored.trimEnd()}\n.env\n`.trimStart());
+}

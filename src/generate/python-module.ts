@@ -1,0 +1,77 @@
+import { quote } from "../languages/quote.ts";
+import { indent, pythonText } from "./literals.ts";
+import type { PythonParameter } from "./pydantic.ts";
+
+/** Where each name that generated code may use comes from. */
+export type Imports = Record<string, string>;
+
+const USUAL_IMPORTS: Imports = {
+  Annotated: "typing",
+  Any: "typing",
+  Literal: "typing",
+  Field: "pydantic",
+  ToolAnnotations: "mcp.types",
+  server: "..server",
+};
+const STANDARD_LIBRARY = /^(collections|datetime|json|typing|urllib)\b/;
+const STRINGS_AND_COMMENTS = /""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|#[^\n]*/gs;
+
+/** `code` under just the imports that it uses, in Ruff's order. */
+export function pythonModule(code: string, imports: Imports = {}): string {
+  const used = new Set(code.replace(STRINGS_AND_COMMENTS, "").match(/(?<![\w.])\w+/g));
+  const modules = new Map<string, string[]>();
+  for (const [name, module] of Object.entries({ ...USUAL_IMPORTS, ...imports })) {
+    if (used.has(name)) modules.set(module, [...(modules.get(module) ?? []), name]);
+  }
+  const groups: string[][] = [[], [], []];
+  for (const [module, names] of [...modules].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    const group = module.startsWith(".") ? 2 : STANDARD_LIBRARY.test(module) ? 0 : 1;
+    groups[group]?.push(`from ${module} import ${names.sort().join(", ")}`);
+  }
+  const header = groups.flatMap((lines) => lines.join("\n") || []).join("\n\n");
+  return `${header}\n${/^(@|def |async |class )/.test(code) ? "\n\n" : "\n"}${code.trimEnd()}\n`;
+}
+
+interface Handler {
+  /** Such as `server.tool`, and what it is called with. */
+  decorator: string;
+  options: string[];
+  name: string;
+  identifier: string;
+  description: string;
+  parameters: PythonParameter[];
+  returns: string;
+  body: string;
+}
+
+/** A decorated function. Its description is its docstring where a docstring can hold it exactly. */
+export function pythonHandler({
+  decorator,
+  options,
+  name,
+  identifier,
+  description,
+  parameters,
+  returns,
+  body,
+}: Handler): string {
+  const fitsDocstring =
+    /^\S.{0,88}[^\s"]$/.test(description) && quote(description) === `"${description}"`;
+  const all = [
+    ...options.filter((option) => !/^\w+=/.test(option)),
+    ...(identifier === name ? [] : [`name=${quote(name)}`]),
+    ...(fitsDocstring ? [] : [`description=${pythonText(description)}`]),
+    ...options.filter((option) => /^\w+=/.test(option)),
+  ];
+  const call = `@${decorator}(${all.join(", ")})`;
+  return [
+    call.length <= 100 && !call.includes("\n") ? call : `@${decorator}(${oneEachLine(all)})`,
+    `async def ${identifier}(${oneEachLine(parameters.map(({ code }) => code))}) -> ${returns}:`,
+    ...(fitsDocstring ? [`    """${description}"""`] : []),
+    indent(body, 4),
+  ].join("\n");
+}
+
+function oneEachLine(items: string[]): string {
+  return items.length > 0 ? `\n${indent(items.join(",\n"), 4)},\n` : "";
+}

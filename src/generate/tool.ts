@@ -1,0 +1,79 @@
+import type { ToolAnnotations } from "@modelcontextprotocol/client";
+import { quote } from "../languages/quote.ts";
+import { snakeCase } from "../scaffold/case.ts";
+import {
+  indent,
+  pythonValue,
+  typescriptObject,
+  typescriptText,
+  typescriptValue,
+} from "./literals.ts";
+import { type PythonParameter, pythonParameters } from "./pydantic.ts";
+import { type Imports, pythonHandler, pythonModule } from "./python-module.ts";
+import type { JsonSchema } from "./schema.ts";
+import { zodExpression } from "./zod.ts";
+
+/** A tool in no language's particular form. */
+export interface ToolDescription {
+  name: string;
+  title?: string;
+  description: string;
+  inputSchema: JsonSchema;
+  annotations: ToolAnnotations;
+}
+
+export interface TypescriptCode {
+  /** Lines that go between the imports of zod and of `defineTool`. */
+  imports?: string[];
+  outputSchema?: string;
+  /** The whole `run` method. */
+  run: string;
+}
+
+export interface PythonCode {
+  imports?: Imports;
+  returns: string;
+  body(parameters: PythonParameter[]): string;
+}
+
+export function typescriptTool(
+  tool: ToolDescription,
+  identifier: string,
+  code: TypescriptCode,
+): string {
+  const fields = Object.entries({
+    name: quote(tool.name),
+    title: tool.title && quote(tool.title),
+    description: typescriptText(tool.description),
+    inputSchema: zodExpression(tool.inputSchema),
+    outputSchema: code.outputSchema,
+    annotations: typescriptValue(tool.annotations),
+  }).filter((field): field is [string, string] => Boolean(field[1]));
+  const definition = typescriptObject(fields).replace(/\}$/, () => `${indent(code.run, 2)},\n}`);
+  const imports = [
+    'import * as z from "zod";',
+    ...(code.imports ?? []),
+    'import { defineTool } from "../tool.ts";',
+  ];
+  return `${imports.join("\n")}\n\nexport const ${identifier} = defineTool(${definition});\n`;
+}
+
+export function pythonTool(tool: ToolDescription, identifier: string, code: PythonCode): string {
+  const parameters = pythonParameters(tool.inputSchema);
+  const hints = Object.entries(tool.annotations).map(
+    ([hint, value]) => `${snakeCase(hint)}=${pythonValue(value)}`,
+  );
+  const handler = pythonHandler({
+    ...tool,
+    decorator: "server.tool",
+    options: [
+      ...(tool.title ? [`title=${quote(tool.title)}`] : []),
+      `annotations=ToolAnnotations(${hints.join(", ")})`,
+    ],
+    identifier,
+    parameters,
+    returns: code.returns,
+    body: code.body(parameters),
+  });
+  return pythonModule(handler, code.imports);
+}
