@@ -56,12 +56,14 @@ export function vscodeFormat(folder: string): Location {
   return { ...at(folder, "mcp.json"), status: "deprecated", table: ["servers"], expansion: EDITOR };
 }
 
-/** It reads only the first of the two that exists. */
+/** It reads only the first of the two that exists, and more strictly than its user file. */
 export function copilotProject({ projectDir }: Where): Location[] {
   const [first, second] = [join(projectDir, ".mcp.json"), join(projectDir, ".github", "mcp.json")];
-  return existsSync(second) && !existsSync(first)
-    ? [{ path: second, hiddenBy: first }]
-    : [at(first), ignored(second)];
+  const files =
+    existsSync(second) && !existsSync(first)
+      ? [{ path: second, hiddenBy: first }]
+      : [at(first), ignored(second)];
+  return files.map((file) => ({ ...file, rejects: ["comments", "trailing commas"] }));
 }
 
 function opencodeFiles(...folders: string[]): string[] {

@@ -3,7 +3,7 @@ import { type Config, readConfig } from "../config/config.ts";
 import { refuseUnwritable } from "../config/disk.ts";
 import { type Fields, own } from "../config/format.ts";
 import type { EntryEdit } from "../config/write.ts";
-import { UsageError } from "../errors.ts";
+import { CliError, UsageError } from "../errors.ts";
 import { adapt } from "./adapt.ts";
 import type { Where } from "./client.ts";
 import { merge } from "./merge.ts";
@@ -16,7 +16,7 @@ import {
   type SharedPlace,
   selectedPlaces,
 } from "./places.ts";
-import type { Server } from "./shape.ts";
+import { fromFields, type Server } from "./shape.ts";
 
 /** What is to happen to one entry in one file. */
 export interface Change extends EntryEdit {
@@ -50,6 +50,7 @@ export async function planInstall(
     const { fields, variables } = adapt(name, server, places, where);
     const config = await readConfig(fileOf(places));
     if (config.rejection) throw config.rejection;
+    await refuseHidingBareServers(config, places);
     const old = own(config.servers, name);
     const { fields: entry, kept, dropped } = merge(old, fields, places[0].shape);
     const action = actionFor(old, entry);
@@ -66,6 +67,17 @@ async function targetOf(places: Place[], name: string): Promise<Place> {
     if (own((await readConfig(fileOf([place]))).servers, name) !== undefined) return place;
   }
   return (existing[0] ?? current[0]) as Place;
+}
+
+/** Copilot CLI reads servers at the top of a project's file, but only while it has no table. */
+async function refuseHidingBareServers({ file }: Config, [{ scope, shape }]: SharedPlace) {
+  if (scope !== "project" || !/(\.|\.github[\\/])mcp\.json$/.test(file.path)) return;
+  const { servers: top } = await readConfig({ ...file, table: [] });
+  if ("mcpServers" in top || !Object.values(top).some((value) => fromFields(value, shape))) return;
+  const message = `${file.path} has servers outside "mcpServers", and adding that key would hide them from Copilot CLI.`;
+  throw new CliError("config-layout", message, {
+    hint: 'Move them under "mcpServers", then try again.',
+  });
 }
 
 function actionFor(old: unknown, entry: Fields): Change["action"] {

@@ -7,7 +7,7 @@ const WELL_KNOWN_TOKEN =
   /\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hf_|npm_|AKIA|AIza|eyJ)[\w.-]{16,}/g;
 const URL_PASSWORD = /(?<=:\/\/[^/:@\s]{0,256}:)[^/\s]+(?=@)/g;
 const AFTER_SCHEME = /(?<=\b(?:Bearer|Basic) )\S+/gi;
-const ASSIGNMENT = /(?<![\w-])([\w-]+)(=|: +)(?=([^&;\s"']+))/g;
+const ASSIGNMENT = /(?<![\w-])([\w-]+)(=|: +)(?=([^&;\s"']{1,4096}))/g;
 const WHOLE_REFERENCE = /^(?:Bearer )?(?:\$?\{(?:env:|input:)?[\w-]+\}|\$[A-Z_]+)$/;
 /** Letters and digits that look random. A UUID or a slug is broken up too often to count. */
 const isOpaque = (word: string) =>

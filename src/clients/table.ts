@@ -151,6 +151,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     executable: "opencode",
     inherits: "all",
     logs: ({ host }) => at(xdgData(host), "opencode", "log"),
+    startupTimeout: { ms: 30_000, setting: "the entry's timeout" },
     reload: "Start a new opencode session.",
   },
   zed: {

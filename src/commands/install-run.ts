@@ -1,13 +1,10 @@
 import { adapt } from "../clients/adapt.ts";
-import { launchOf } from "../clients/launch.ts";
 import { nameProblem, serverNameFrom } from "../clients/names.ts";
 import { fileOf, groupByTable, labelsOf, selectedPlaces } from "../clients/places.ts";
-import { maskedFields, secretsOf } from "../clients/secrets.ts";
-import { inlined, valuesOf, withValues } from "../clients/shape.ts";
+import { maskedFields } from "../clients/secrets.ts";
 import { sameData } from "../config/format.ts";
-import { isHttp } from "../entry.ts";
-import { CliError, UsageError } from "../errors.ts";
-import { MASK, redact } from "../redact.ts";
+import { UsageError } from "../errors.ts";
+import { MASK } from "../redact.ts";
 import { NAME } from "../self.ts";
 import { listed, shownPath } from "../ui/text.ts";
 import { promptsFor } from "../ui/ui.ts";
@@ -17,7 +14,6 @@ import { type Source, sourceOf } from "./install-source.ts";
 import {
   applyRegistration,
   chooseClients,
-  type Plan,
   planRegistration,
   previewRegistration,
   type Request,
@@ -25,9 +21,6 @@ import {
   showRegistrations,
 } from "./register.ts";
 import { snippetOf } from "./register-report.ts";
-
-const SIGN_IN_HINT =
-  "If it needs a token, pass --token-env or --header. If the client signs in to it, pass --no-verify.";
 
 export async function install(
   context: Context,
@@ -64,7 +57,9 @@ export async function install(
     request.entry = await source.entry();
     plan = await planRegistration(context, request, plan);
   }
-  const tools = flags.verify ? await verify(context, request, plan) : undefined;
+  const tools = flags.verify
+    ? await (await import("./install-verify.ts")).verifyPlan(context, request, plan)
+    : undefined;
   const registrations = await applyRegistration(context, plan);
   showRegistrations(context, registrations);
   ui.outro(`"${name}" is registered${flags.verify ? "" : ", without having been tried"}.`);
@@ -113,33 +108,4 @@ async function printSnippets({ ui, host }: Context, request: Request) {
     snippets.push({ clients: places.map(({ client }) => client.id), path, text });
   }
   return snippets;
-}
-
-/** Tries the server with what it was given, over what is kept from an entry that it replaces. */
-async function verify(context: Context, request: Request, plan: Plan): Promise<string[]> {
-  const { host } = context;
-  const { references = {}, projectDir } = request;
-  const given = inlined({ entry: request.entry, references }, (variable) => {
-    const value = host.env[variable]?.trim();
-    if (value) return value;
-    throw new CliError("token-unset", `${variable} is not set, so the server cannot be tried.`, {
-      hint: "Set it, or pass --no-verify.",
-    });
-  });
-  const kept = plan.changes.flatMap(({ entry, places }) => {
-    const launch = launchOf(entry, places[0], { host, projectDir });
-    return Object.entries(launch ? valuesOf(launch.entry) : {});
-  });
-  const entry = withValues(given, { ...Object.fromEntries(kept), ...valuesOf(given) });
-  const { verifyWithProgress } = await import("./steps.ts");
-  try {
-    return (await verifyWithProgress(context, entry)).tools;
-  } catch (error) {
-    if (!(error instanceof CliError) || error.code !== "server-failed") throw error;
-    const hidden = (text = "") => redact(text, secretsOf(entry));
-    throw new CliError(error.code, hidden(error.message), {
-      evidence: hidden(error.evidence),
-      hint: isHttp(entry) ? `${error.hint} ${SIGN_IN_HINT}` : error.hint,
-    });
-  }
 }

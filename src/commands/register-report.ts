@@ -65,6 +65,10 @@ function notesOn(change: Change, where: Where): string[] {
     kept.length > 0 && `Kept from the old entry: ${kept.join(", ")}.`,
     dropped.length > 0 && `Dropped, as meant for the old command or host: ${dropped.join(", ")}.`,
     variables.length > 0 && `It refers to ${listed(variables)} by name, and holds no value.`,
+    places[0].scope === "project" &&
+      entry?.command !== undefined &&
+      written &&
+      "Its paths are this machine's. On another, run install again with --force.",
     isDisabled(entry) && "The entry is marked as disabled, and stays so.",
     written && config.hasByteOrderMark && "Its byte-order mark goes, as some clients reject one.",
     written &&

@@ -74,7 +74,7 @@ export async function planRegistration(
   const changes = await planInstall(name, { entry, references }, request, where);
   if (request.dryRun) return { projectDir, changes };
   for (const change of changes) {
-    const agreed = request.force || earlier?.changes.some((other) => sameOldEntry(other, change));
+    const agreed = request.force || earlier?.changes.some((other) => alreadyAgreed(other, change));
     if (change.action === "replace" && !agreed) await confirmReplacing(context, change);
   }
   await waitForClientsToQuit(
@@ -84,9 +84,10 @@ export async function planRegistration(
   return { projectDir, changes };
 }
 
-function sameOldEntry(a: Change, b: Change): boolean {
-  const [before, now] = [a, b].map(({ config, name }) => own(config.servers, name));
-  return a.config.file.path === b.config.file.path && sameData(before, now);
+function alreadyAgreed(earlier: Change, change: Change): boolean {
+  const [before, now] = [earlier, change].map(({ config, name }) => own(config.servers, name));
+  const sameFile = earlier.config.file.path === change.config.file.path;
+  return earlier.action === "replace" && sameFile && sameData(before, now);
 }
 
 async function confirmReplacing({ ui, host }: Context, change: Change): Promise<void> {

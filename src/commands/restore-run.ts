@@ -68,7 +68,7 @@ async function chooseBackups(context: Context, flags: RestoreFlags): Promise<Bac
   const nothing = (where: string) =>
     new CliError("nothing-to-restore", `There is no change of ours to undo${where}.`);
 
-  if (flags.config !== undefined || flags.client) {
+  if (flags.config !== undefined || flags.client?.length) {
     const where = { host, projectDir: host.cwd };
     const files =
       flags.config === undefined

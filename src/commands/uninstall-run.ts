@@ -24,7 +24,7 @@ export async function uninstall(
 ): Promise<Report> {
   const { ui, host } = context;
   if (!flags.dryRun) ui.intro(`${NAME} uninstall`);
-  const named = flags.client || flags.config;
+  const named = flags.client?.length || flags.config;
   const found = await (named ? inNamedClients : chosenAtPrompt)(context, name, flags);
   const changes = found.map(({ config, places }) => planRemoval(config, places, name));
   const plan = { projectDir: host.cwd, changes };

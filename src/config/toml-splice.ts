@@ -93,16 +93,11 @@ function addInline(text: string, items: Item[], path: string[], value: unknown) 
   return undefined;
 }
 
-function appendTable(text: string, path: string[], fields: Fields): string {
+export function appendTable(text: string, path: string[], fields: Fields): string {
   const eol = lineEndingOf(text);
   const block = [`[${renderKeys(path)}]`, ...renderPairs(fields)].join(eol);
   if (text === "") return block + eol;
   return text.endsWith("\n") ? text + eol + block + eol : text + eol + eol + block;
-}
-
-export function addTable(text: string, path: string[], fields: Fields): string {
-  const items = itemsOf(syntaxTree(text));
-  return addInline(text, items, path, fields) ?? appendTable(text, path, fields);
 }
 
 /** Adds a key on the line after its last sibling, spelled from the same table. */

@@ -9,9 +9,9 @@ import {
   sameData,
   TextFault,
 } from "./format.ts";
-import { addKey, addTable, offsetOf, removeKey, replaceValue } from "./toml-splice.ts";
+import { addKey, appendTable, offsetOf, removeKey, replaceValue } from "./toml-splice.ts";
 
-/** The limit is far below JSON's, since an edit needs the syntax tree of the whole file. */
+/** The limit is far below JSON's, since a removal needs the syntax tree of the whole file. */
 export const format: Format = { maxBytes: 2 * 1024 * 1024, open };
 
 function open(text: string, table: string[]): Document {
@@ -36,6 +36,17 @@ function parseData(text: string): Fields {
     const cause = error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
     const offset = text.split("\n", error.line - 1).join("\n").length + (error.line > 1 ? 1 : 0);
     throw new TextFault(`is not valid TOML: ${cause}`, offset);
+  }
+}
+
+function addTable(text: string, path: string[], fields: Fields): string {
+  const appended = appendTable(text, path, fields);
+  try {
+    parseData(appended);
+    return appended;
+  } catch {
+    // The servers are an inline table, which no header may extend.
+    return addKey(text, path, fields);
   }
 }
 

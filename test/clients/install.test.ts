@@ -7,6 +7,7 @@ import { pathToFileURL } from "node:url";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { CLIENT_IDS } from "../../src/clients/ids.ts";
+import { planRegistration } from "../../src/commands/register.ts";
 import { answer } from "../support/tiny-answers.js";
 import { clientBox, installArgs, POSIX, TINY } from "./support.ts";
 
@@ -112,6 +113,8 @@ describe("a command", () => {
     await box.install("cursor", ["--env", `API_KEY=${SECRET}`]);
     const { report } = await box.json(verified(["--force"], ["--needs", "API_KEY"]));
     expect(report).toMatchObject({ ok: true, verified: true });
+    const alsoZed = await box.json(verified(["--client", "zed"], ["--needs", "API_KEY"]));
+    expect(alsoZed.report.error.evidence).toContain("API_KEY is missing");
   });
 
   test("gets absolute paths for its files, and for nothing else", async () => {
@@ -303,6 +306,29 @@ describe("a different entry of the same name", () => {
     ]);
   });
 
+  test("is asked about once, unless it changes before the final plan", async () => {
+    const box = clientBox();
+    const answers = [true, false];
+    const ui = { section() {}, insist: { confirm: async () => answers.shift() } };
+    const plan = (args, earlier) => {
+      const entry = { command: "new", args, env: {} };
+      const request = {
+        name: "demo",
+        entry,
+        clients: ["cursor"],
+        scope: "user",
+        projectDir: box.work,
+      };
+      return planRegistration({ host: box.host, ui }, request, earlier);
+    };
+    box.write(box.cursor, text);
+    const agreed = await plan([]);
+    await plan(["final"], agreed);
+    expect(answers).toEqual([false]);
+    box.write(box.cursor, text.replace("old", "newer"));
+    await expect(plan(["final"], agreed)).rejects.toThrow("already has a different server");
+  });
+
   test("is shown by --dry-run with its secrets masked", async () => {
     const box = clientBox();
     box.write(box.cursor, text);
@@ -371,6 +397,19 @@ describe("a project file", () => {
     expect(box.readJson("other/.vscode/mcp.json").servers.demo.env).toEqual({
       TOKEN: "${env:TOKEN}",
     });
+  });
+
+  test.each([
+    ['{"bare":{"command":"x"}}', "would hide them"],
+    ["{/* note */}", "comments, which Copilot CLI"],
+  ])("that holds %s is refused for Copilot CLI", async (text, cause) => {
+    const box = clientBox();
+    box.write(".mcp.json", text);
+    const { report } = await box.install("copilot", ["--scope", "project"]);
+    expect([report.error.message, box.read(".mcp.json")]).toEqual([
+      expect.stringContaining(cause),
+      text,
+    ]);
   });
 
   test("that would hide Copilot CLI's other file says so", async () => {

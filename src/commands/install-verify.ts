@@ -1,0 +1,54 @@
+import { resolve } from "node:path";
+import { launchOf } from "../clients/launch.ts";
+import { secretsOf } from "../clients/secrets.ts";
+import { inlined, valuesOf, withValues } from "../clients/shape.ts";
+import { sameData } from "../config/format.ts";
+import { isHttp, type ServerEntry } from "../entry.ts";
+import { CliError } from "../errors.ts";
+import type { Host } from "../host.ts";
+import { redact } from "../redact.ts";
+import type { Context } from "./command.ts";
+import type { Plan, Request } from "./register.ts";
+import { verifyWithProgress } from "./steps.ts";
+
+const SIGN_IN_HINT =
+  "If it needs a token, pass --token-env or --header. If the client signs in to it, pass --no-verify.";
+
+/** Tries each distinct entry that the plan leads to, and gives the server's tools. */
+export async function verifyPlan(context: Context, request: Request, plan: Plan) {
+  let tools: string[] = [];
+  for (const entry of distinctEntries(request, plan, context.host)) {
+    try {
+      ({ tools } = await verifyWithProgress(context, entry));
+    } catch (error) {
+      if (!(error instanceof CliError) || error.code !== "server-failed") throw error;
+      const hidden = (text = "") => redact(text, secretsOf(entry));
+      throw new CliError(error.code, hidden(error.message), {
+        evidence: hidden(error.evidence),
+        hint: isHttp(entry) ? `${error.hint} ${SIGN_IN_HINT}` : error.hint,
+      });
+    }
+  }
+  return tools;
+}
+
+/** What was given, over what each file keeps of an older entry. */
+function distinctEntries(request: Request, plan: Plan, host: Host): ServerEntry[] {
+  const { entry, references = {}, projectDir } = request;
+  const given = inlined({ entry, references }, (variable) => {
+    const value = host.env[variable]?.trim();
+    if (value) return value;
+    throw new CliError("token-unset", `${variable} is not set, so the server cannot be tried.`, {
+      hint: "Set it, or pass --no-verify.",
+    });
+  });
+  const entries = plan.changes.map(({ action, entry, places }) => {
+    const kept = action !== "add" && launchOf(entry, places[0], { host, projectDir })?.entry;
+    if (!kept) return given;
+    const cwd = !isHttp(kept) && kept.cwd && { cwd: resolve(projectDir, kept.cwd) };
+    return withValues({ ...cwd, ...given }, { ...valuesOf(kept), ...valuesOf(given) });
+  });
+  return entries.filter(
+    (one, index) => entries.findIndex((other) => sameData(one, other)) === index,
+  );
+}
