@@ -92,6 +92,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     names: { pattern: /^[\w:@/.-]+$/, allowed: "letters, digits and _ : @ / . -" },
     inherits: "basics",
     logs: ({ host }) => at(files.codexHome(host), "logs_2.sqlite"),
+    startupTimeout: { ms: 30_000, setting: "the entry's startup_timeout_sec" },
     reload: "Start a new Codex session.",
     approval: { project: "Trust the folder when it asks." },
   },
