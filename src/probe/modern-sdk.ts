@@ -1,2 +1,6 @@
 // Imported lazily through this file, so that the bundle holds only what is named here.
-export { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+export {
+  Client,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+} from "@modelcontextprotocol/client";

@@ -1,22 +1,20 @@
-import type { CallToolResult, Client, Tool, Transport } from "@modelcontextprotocol/client";
-import { type HttpEntry, isHttp, type ServerEntry } from "../entry.ts";
+import type { CallToolResult } from "@modelcontextprotocol/client";
+import { isHttp, type ServerEntry } from "../entry.ts";
 import { messageOf } from "../errors.ts";
 import type { Runtime } from "../host.ts";
-import { NAME, VERSION } from "../self.ts";
+import { connect, type Era, type ProbeClient } from "./connect.ts";
 import { desktopSurroundings, type Surroundings } from "./environment.ts";
+import { type HttpRecord, openHttp } from "./http-transport.ts";
+import { LimitPassed } from "./limits.ts";
 import { type ProcessRecord, StdioTransport } from "./stdio-transport.ts";
+import { type Reply, tap, type WireListener } from "./tap.ts";
 
-/** `legacy` opens with `initialize`; `modern` is revision 2026-07-28. */
-export type Era = "legacy" | "modern";
-
-const MODERN_REVISION = "2026-07-28";
 const DEFAULT_TIMEOUT_MS = 30_000;
+const STUCK_CHECK_MS = 1500;
 
-/** What both SDKs' clients can do. */
-export type ProbeClient = Pick<
-  Client,
-  "listTools" | "callTool" | "getServerCapabilities" | "getServerVersion"
->;
+/** An open line that asks for something. */
+export const QUESTION =
+  /\by(es)?\/no?\b|\(y\)|\?$|\b(enter|press|type|paste|password|passphrase|username)\b|\b(key|token)\b[^:]{0,40}:$/i;
 
 export interface ProbeOptions {
   era: Era;
@@ -24,75 +22,135 @@ export interface ProbeOptions {
   surroundings?: Surroundings;
   /** For the whole exchange. */
   timeoutMs?: number;
+  /** Reaches a URL by the deprecated HTTP+SSE transport. */
+  sse?: boolean;
+  onWire?: WireListener;
+  /** Runs once the server is started, before the client's first message. */
+  beforeConnect?: (ask: Session["ask"]) => void;
 }
 
-export type Probed<Value> = { process: ProcessRecord | undefined } & (
-  | { ok: true; value: Value }
-  | { ok: false; error: unknown; timedOut: boolean }
-);
+export interface Session {
+  /** From the server's start, or the first request to a URL, until it was connected. */
+  startMs: number;
+  /** Sends a request behind the client's back, over stdio. It may never be answered. */
+  ask(method: string, params: Record<string, unknown>): Promise<Reply>;
+  /** Stops the clock for `work`, such as a question to the person, then starts it afresh. */
+  untimed<Result>(work: () => Promise<Result>): Promise<Result>;
+}
+
+interface Records {
+  era: Era;
+  process?: ProcessRecord;
+  http?: HttpRecord;
+}
+
+export interface Failure extends Records {
+  ok: false;
+  error: unknown;
+  timedOut: boolean;
+  /** Whether it got past the handshake. */
+  connected: boolean;
+}
+
+export type Probed<Value> = (Records & { ok: true; value: Value }) | Failure;
+export type Use<Value> = (client: ProbeClient, session: Session) => Promise<Value>;
+
+class TimedOut extends Error {}
 
 /** Connects as a client of one era, runs `use`, and leaves nothing running. */
 export async function probe<Value>(
   entry: ServerEntry,
   { host, signal }: Runtime,
-  { era, surroundings = desktopSurroundings(host), timeoutMs = DEFAULT_TIMEOUT_MS }: ProbeOptions,
-  use: (client: ProbeClient) => Promise<Value>,
+  options: ProbeOptions,
+  use: Use<Value>,
 ): Promise<Probed<Value>> {
-  signal.throwIfAborted();
-  const transport = isHttp(entry)
-    ? await httpTransport(entry)
-    : new StdioTransport(entry, surroundings);
-  const record = transport instanceof StdioTransport ? transport.record : undefined;
-  const timeout = new Error(`No answer within ${timeoutMs / 1000} s`);
+  const { era, surroundings = desktopSurroundings(host), timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   let giveUp: (reason: unknown) => void = () => {};
   const givenUp = new Promise<never>((_, reject) => {
     giveUp = reject;
   });
-  const timer = setTimeout(giveUp, timeoutMs, timeout);
+  signal.throwIfAborted();
+  const http = isHttp(entry) ? await openHttp(entry, options.sse ?? false, giveUp) : undefined;
+  const stdio = isHttp(entry) ? undefined : new StdioTransport(entry, surroundings, giveUp);
+  const records = { era, process: stdio?.record, http: http?.record };
+  const { transport, ask } = tap(
+    http?.transport ?? (stdio as StdioTransport),
+    giveUp,
+    options.onWire,
+  );
+
+  const started = performance.now();
+  const timeOut = () => {
+    const seconds = Math.round((performance.now() - started) / 100) / 10;
+    giveUp(new TimedOut(`No answer within ${seconds} s`));
+  };
+  let timer = setTimeout(timeOut, timeoutMs);
+  const watch = stdio && watchForStall(stdio, timeOut);
+  const untimed: Session["untimed"] = (work) => {
+    clearTimeout(timer);
+    return work().finally(() => {
+      timer = setTimeout(timeOut, timeoutMs).unref();
+    });
+  };
+  let connected = false;
+  const exchange = async () => {
+    signal.throwIfAborted();
+    options.beforeConnect?.(ask);
+    const client = await connect(era, transport);
+    connected = true;
+    clearInterval(watch);
+    return use(client, { startMs: Math.round(performance.now() - started), ask, untimed });
+  };
+
   signal.addEventListener("abort", giveUp);
   try {
-    const value = await Promise.race([connect(era, transport).then(use), givenUp]);
-    return { ok: true, value, process: record };
+    return { ok: true, value: await Promise.race([exchange(), givenUp]), ...records };
   } catch (error) {
     signal.throwIfAborted();
-    return { ok: false, error, timedOut: error === timeout, process: record };
+    return { ok: false, error, timedOut: error instanceof TimedOut, connected, ...records };
   } finally {
     clearTimeout(timer);
+    clearInterval(watch);
     signal.removeEventListener("abort", giveUp);
-    await transport.close();
+    await (http ?? stdio)?.close();
   }
 }
 
-async function httpTransport({ url, headers }: HttpEntry): Promise<Transport> {
-  const { StreamableHTTPClientTransport } = await import("./modern-sdk.ts");
-  return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
+/** Waiting on is no use where a server has asked a question, or has spoilt its own answer. */
+function watchForStall(stdio: StdioTransport, onStall: () => void): NodeJS.Timeout {
+  let before: string | undefined;
+  return setInterval(() => {
+    const { openLine = "", record } = stdio;
+    const sign = QUESTION.test(openLine)
+      ? openLine
+      : record.strayLines.find((line) => /"result" *:/.test(line));
+    if (sign && sign === before) onStall();
+    before = sign;
+  }, STUCK_CHECK_MS);
 }
 
-async function connect(era: Era, transport: Transport): Promise<ProbeClient> {
-  const identity = { name: NAME, version: VERSION };
-  if (era === "legacy") {
-    const { Client } = await import("./legacy-sdk.ts");
-    const client = new Client(identity);
-    // The two SDKs declare the same messages twice, in types that differ only in detail.
-    await client.connect(transport as never);
-    return client as unknown as ProbeClient;
+/** Only a server that is there, and turned the handshake down, may speak in another way. */
+function refusedHandshake({ connected, timedOut, error, process, http }: Failure): boolean {
+  if (connected || timedOut || error instanceof LimitPassed || process?.ending) return false;
+  return !(http?.unreachable || http?.status === 401 || http?.status === 403);
+}
+
+/** Tries `initialize`, then the newer era, then a URL's older transport. Gives the first failure. */
+export async function probeEitherEra<Value>(
+  entry: ServerEntry,
+  runtime: Runtime,
+  options: Omit<ProbeOptions, "era">,
+  use: Use<Value>,
+): Promise<Probed<Value>> {
+  const first = await probe(entry, runtime, { ...options, era: "legacy" }, use);
+  if (first.ok || !refusedHandshake(first)) return first;
+  const others: ProbeOptions[] = [{ era: "modern" }];
+  if (isHttp(entry)) others.push({ era: "legacy", sse: true });
+  for (const other of others) {
+    const outcome = await probe(entry, runtime, { ...options, ...other }, use);
+    if (outcome.ok || outcome.connected) return outcome;
   }
-  const { Client } = await import("./modern-sdk.ts");
-  const client = new Client(identity, { versionNegotiation: { mode: { pin: MODERN_REVISION } } });
-  await client.connect(transport);
-  return client;
-}
-
-export async function listAllTools(client: ProbeClient): Promise<Tool[]> {
-  if (!client.getServerCapabilities()?.tools) return [];
-  const tools: Tool[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await client.listTools(cursor === undefined ? undefined : { cursor });
-    tools.push(...page.tools);
-    cursor = page.nextCursor;
-  } while (cursor);
-  return tools;
+  return first;
 }
 
 export function textOf(result: CallToolResult): string {
@@ -100,8 +158,9 @@ export function textOf(result: CallToolResult): string {
 }
 
 /** Why a probe failed, as the end of a sentence about the server. */
-export function describeFailure({ error, process }: Probed<unknown> & { ok: false }): string {
+export function describeFailure({ error, process }: Failure): string {
   const ending = process?.ending;
+  if (error instanceof LimitPassed) return `was cut off: ${error.message}`;
   if (ending?.spawnError) return `could not be started (${ending.spawnError})`;
   if (ending?.signal) return `was ended by ${ending.signal} before it answered`;
   if (ending) return `exited with status ${ending.status} before it answered`;

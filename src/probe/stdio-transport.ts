@@ -3,9 +3,9 @@ import type { JSONRPCMessage } from "@modelcontextprotocol/client";
 import type { StdioEntry } from "../entry.ts";
 import { killTree, startProcess } from "../processes.ts";
 import type { Surroundings } from "./environment.ts";
+import { LimitPassed, MAX_LINE_LENGTH, MAX_OUTPUT, tooMuchOutput } from "./limits.ts";
+import { markDescendants } from "./strays.ts";
 
-/** The SDKs' own limit for one stdio message. */
-const MAX_LINE_LENGTH = 10 * 1024 * 1024;
 const KEPT_STDERR_LENGTH = 16 * 1024;
 const KEPT_STRAY_LINES = 5;
 const KEPT_STRAY_LENGTH = 2000;
@@ -17,6 +17,8 @@ export interface ProcessRecord {
   stderr: string;
   /** The first lines on stdout that were not JSON-RPC. */
   strayLines: string[];
+  /** A line of either stream that it left open, as a question at a terminal would be. */
+  openLine?: string;
   /** Set when the process ended, or could not start, before we closed it. */
   ending?: { status?: number; signal?: string; spawnError?: string };
 }
@@ -30,17 +32,22 @@ export class StdioTransport {
 
   readonly #child;
   readonly #ended: Promise<void>;
+  readonly #giveUp: (reason: Error) => void;
   #unfinishedLine = "";
+  #received = 0;
   #closing: Promise<void> | undefined;
 
   /** The process starts at once, so that it boots while the SDK client is loading. */
-  constructor(entry: StdioEntry, surroundings: Surroundings) {
+  constructor(entry: StdioEntry, surroundings: Surroundings, giveUp: (reason: Error) => void) {
+    const descendants = markDescendants();
     const child = startProcess(entry.command, entry.args, {
       cwd: entry.cwd ?? surroundings.cwd,
-      env: { ...surroundings.env, ...entry.env },
+      env: { ...surroundings.env, ...entry.env, ...descendants.env },
       buffer: false,
     });
     this.#child = child;
+    this.#giveUp = giveUp;
+    child.once("exit", descendants.endAll);
     child.stdout?.setEncoding("utf8").on("data", (text: string) => this.#readStdout(text));
     child.stderr?.setEncoding("utf8").on("data", (text: string) => {
       this.record.stderr = (this.record.stderr + text).slice(-KEPT_STDERR_LENGTH);
@@ -53,6 +60,14 @@ export class StdioTransport {
       }
       this.onclose?.();
     });
+  }
+
+  /** What it last wrote without ending the line, unless that is the start of a message. */
+  get openLine(): string | undefined {
+    const { stderr } = this.record;
+    const onStdout = this.#unfinishedLine.startsWith("{") ? "" : this.#unfinishedLine;
+    const line = onStdout || stderr.slice(stderr.lastIndexOf("\n") + 1);
+    return line.slice(0, KEPT_STRAY_LENGTH).trim() || undefined;
   }
 
   async start(): Promise<void> {
@@ -72,6 +87,7 @@ export class StdioTransport {
   async #stop(): Promise<void> {
     const endsSoon = () =>
       Promise.race([this.#ended.then(() => true), delay(GRACE_MS, false, { ref: false })]);
+    this.record.openLine = this.openLine;
     this.#child.stdin?.end();
     for (const signal of ["SIGTERM", "SIGKILL"] as const) {
       if (await endsSoon()) return;
@@ -84,6 +100,11 @@ export class StdioTransport {
   }
 
   #readStdout(text: string): void {
+    this.#received += text.length;
+    if (this.#received > MAX_OUTPUT) {
+      this.#stopReading(tooMuchOutput());
+      return;
+    }
     const lines = text.split("\n");
     lines[0] = this.#unfinishedLine + lines[0];
     this.#unfinishedLine = lines.pop() ?? "";
@@ -93,10 +114,13 @@ export class StdioTransport {
       else this.#keepStray(line);
     }
     if (this.#unfinishedLine.length > MAX_LINE_LENGTH) {
-      this.#keepStray(this.#unfinishedLine);
-      this.#unfinishedLine = "";
-      void this.close();
+      this.#stopReading(new LimitPassed(`it wrote a line of over ${MAX_LINE_LENGTH / 2 ** 20} MB`));
     }
+  }
+
+  #stopReading(reason: LimitPassed): void {
+    this.#child.stdout?.pause();
+    this.#giveUp(reason);
   }
 
   #keepStray(line: string): void {

@@ -3,16 +3,10 @@ import { CliError } from "../errors.ts";
 import type { Runtime } from "../host.ts";
 import { redact, secretsIn } from "../redact.ts";
 import { lastLines } from "../ui/text.ts";
+import type { Era, ProbeClient } from "./connect.ts";
 import type { Surroundings } from "./environment.ts";
-import {
-  describeFailure,
-  type Era,
-  listAllTools,
-  type ProbeClient,
-  type Probed,
-  probe,
-  textOf,
-} from "./session.ts";
+import { listAllTools } from "./lists.ts";
+import { describeFailure, probeEitherEra, textOf } from "./session.ts";
 
 const SHOWN_STDERR_LINES = 20;
 
@@ -34,20 +28,13 @@ export async function verifyServer(
   surroundings?: Surroundings,
 ): Promise<Verification> {
   const secrets = secretsIn(isHttp(entry) ? entry.headers : entry.env);
-  let first: (Probed<unknown> & { ok: false }) | undefined;
-  for (const era of ["legacy", "modern"] as const) {
-    const outcome = await probe(entry, runtime, { era, surroundings }, listAndPing);
-    if (outcome.ok) {
-      const strayLines = (outcome.process?.strayLines ?? []).map((line) => redact(line, secrets));
-      return { era, ...outcome.value, strayLines };
-    }
-    first ??= outcome;
-    // Only a server that is alive and refused the handshake may speak the other era.
-    if (outcome.timedOut || outcome.process?.ending) break;
+  const outcome = await probeEitherEra(entry, runtime, { surroundings }, listAndPing);
+  if (outcome.ok) {
+    const strayLines = (outcome.process?.strayLines ?? []).map((line) => redact(line, secrets));
+    return { era: outcome.era, ...outcome.value, strayLines };
   }
-  const failure = first as Probed<unknown> & { ok: false };
-  const said = failure.process?.stderr || failure.process?.strayLines.join("\n") || "";
-  throw new CliError("server-failed", redact(`The server ${describeFailure(failure)}.`, secrets), {
+  const said = outcome.process?.stderr || outcome.process?.strayLines.join("\n") || "";
+  throw new CliError("server-failed", redact(`The server ${describeFailure(outcome)}.`, secrets), {
     evidence: lastLines(redact(said, secrets), SHOWN_STDERR_LINES),
     hint: "It was not registered.",
   });
