@@ -5,6 +5,7 @@ import { route } from "./commands/route.ts";
 import { Cancelled, CliError, EXIT, messageOf, systemCodeOf, UsageError } from "./errors.ts";
 import { currentHost } from "./host.ts";
 import { NAME, VERSION } from "./self.ts";
+import { printableJson } from "./ui/text.ts";
 import { createUi, type Display, plainDisplay } from "./ui/ui.ts";
 
 const argv = process.argv.slice(2);
@@ -55,7 +56,7 @@ function overview(): string {
 }
 
 function finish(report: Report, status: number): void {
-  if (json) process.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
+  if (json) process.stdout.write(`${printableJson(report, 2)}\n`);
   process.exitCode = status;
 }
 

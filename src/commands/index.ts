@@ -34,4 +34,23 @@ export const COMMANDS: Record<string, Listing> = {
     summary: "Add a tool, resource, prompt, secret, HTTP, Docker or an OpenAPI document's tools",
     load: () => import("./add.ts"),
   },
+  doctor: {
+    summary: "Find out why a server does not work in a client, and repair it",
+    takesCommandLine: true,
+    load: () => import("./doctor.ts"),
+  },
+  inspect: {
+    summary: "Show a server's tools, resources and prompts",
+    takesCommandLine: true,
+    load: () => import("./inspect.ts"),
+  },
+  call: {
+    summary: "Run one tool of a server",
+    takesCommandLine: true,
+    load: () => import("./call.ts"),
+  },
+  dev: {
+    summary: "Open a project in the official MCP Inspector",
+    load: () => import("./dev.ts"),
+  },
 };

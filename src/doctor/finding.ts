@@ -10,7 +10,6 @@ export const CODES = [
   "entry-shadowed",
   "approval-pending",
   "secret-in-project",
-  "not-started",
 
   "command-not-found",
   "command-shell-only",

@@ -19,6 +19,14 @@ export function printable(text: string): string {
   );
 }
 
+/** JSON escapes most control characters by itself. This escapes the rest too. */
+export function printableJson(data: unknown, indent?: number): string {
+  return JSON.stringify(data, null, indent).replace(
+    /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
 export function lastLines(text: string, count: number): string {
   return text.trimEnd().split("\n").slice(-count).join("\n");
 }

@@ -1,0 +1,112 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+
+const SERVERS = 30;
+const MEMORY_SERVER = "@modelcontextprotocol/server-memory@2026.8.31";
+
+/** The least that a client does: start the server, shake hands, list its tools and close it. */
+async function startOnce({ command, args, env }, baseEnv) {
+  const child = spawn(command, args, {
+    env: { ...baseEnv, ...env },
+    stdio: ["pipe", "pipe", "ignore"],
+  });
+  const exited = once(child, "exit");
+  const send = (message) =>
+    child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  const clientInfo = { name: "bench", version: "1" };
+  send({
+    id: 1,
+    method: "initialize",
+    params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo },
+  });
+  let listed = false;
+  for await (const line of createInterface({ input: child.stdout })) {
+    const { id, result } = JSON.parse(line);
+    if (id === 1) {
+      send({ method: "notifications/initialized" });
+      send({ id: 2, method: "tools/list" });
+    } else if (id === 2) {
+      listed = result.tools.length > 0;
+      child.stdin.end();
+    }
+  }
+  await exited;
+  if (!listed) throw new Error(`${args} listed no tools`);
+}
+
+async function sweep(bench, what, entry) {
+  const home = bench.folder();
+  // Each differs, or doctor would start it only once.
+  const entries = Array.from({ length: SERVERS }, (_, n) => ({
+    ...entry,
+    env: { NUMBER: `${n}` },
+  }));
+  const mcpServers = Object.fromEntries(entries.map((one, n) => [`server-${n}`, one]));
+  mkdirSync(join(home, ".cursor"));
+  writeFileSync(join(home, ".cursor", "mcp.json"), JSON.stringify({ mcpServers }));
+  const times = await bench.race(
+    {
+      async ours() {
+        const { stdout } = await bench.cli(["doctor", "--json"], { env: { HOME: home } });
+        const answered = JSON.parse(stdout).servers.filter(({ tools }) => tools > 0);
+        if (answered.length !== SERVERS)
+          throw new Error(`Only ${answered.length} servers answered`);
+      },
+      async theirs() {
+        for (const one of entries) await startOnce(one, bench.env);
+      },
+    },
+    3,
+  );
+  bench.report({
+    what: `doctor, ${SERVERS} ${what}`,
+    ...times,
+    against: "starting them in turn",
+    target: 2 / 3,
+  });
+}
+
+function serverWith(bench, count) {
+  const file = join(bench.folder(), "server.mjs");
+  const serve = new URL("../../test/doctor/serve.js", import.meta.url);
+  writeFileSync(
+    file,
+    `import { serve, tool } from "${serve}";
+    const properties = Object.fromEntries([..."abcdefgh"].map((name) => [name, { type: "number", description: name.repeat(80) }]));
+    serve({ tools: Array.from({ length: ${count} }, (_, n) => tool("tool_" + n, properties)) });`,
+  );
+  return ["--", process.execPath, file];
+}
+
+export default async function doctor(bench) {
+  const memory = join(await bench.peer(MEMORY_SERVER), "node_modules/.bin/mcp-server-memory");
+  await sweep(bench, "official memory servers", { command: process.execPath, args: [memory] });
+
+  const created = async (language) => {
+    const dir = join(bench.folder(), language);
+    await bench.cli(["create", dir, "--yes", "--no-git", "--language", language], {
+      env: bench.online,
+    });
+    return dir;
+  };
+  const launcher = join(await created("typescript"), "launch.js");
+  await sweep(bench, "generated TypeScript servers", {
+    command: process.execPath,
+    args: [launcher],
+  });
+  const dir = await created("python");
+  const python = { command: join(dir, ".venv/bin/python"), args: [join(dir, "src/launch.py")] };
+  await sweep(bench, "generated Python servers", python);
+
+  const [small, large] = [100, 1000].map((count) => serverWith(bench, count));
+  for (const args of [["inspect"], ["call", "tool_0", "a=1"], ["doctor"]]) {
+    const times = await bench.race({
+      ours: () => bench.cli([...args, ...large]),
+      theirs: () => bench.cli([...args, ...small]),
+    });
+    bench.report({ what: `${args[0]}, 1000 tools`, ...times, against: "100 tools" });
+  }
+}

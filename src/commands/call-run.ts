@@ -1,0 +1,172 @@
+import type { CallToolResult, Tool } from "@modelcontextprotocol/client";
+import type { Fields } from "../config/format.ts";
+import { CliError, messageOf, UsageError } from "../errors.ts";
+import { listAll } from "../probe/lists.ts";
+import { maskedData, shownOutput } from "../probe/masks.ts";
+import { choicesOf, type Parameter, parametersOf, typeName } from "../probe/parameters.ts";
+import {
+  describeFailure,
+  type Failure,
+  probe,
+  probeEitherEra,
+  type Use,
+} from "../probe/session.ts";
+import { isSecretName, redact } from "../redact.ts";
+import { listed, printable, printableJson } from "../ui/text.ts";
+import { type Prompts, promptsFor, type Ui } from "../ui/ui.ts";
+import type { CallFlags } from "./call.ts";
+import { closest, parseObject, parsePair, typedArguments, typedValue } from "./call-arguments.ts";
+import type { Context, Report } from "./command.ts";
+import { oneSubject } from "./target.ts";
+import { WAIT_SECONDS } from "./target-flags.ts";
+import { sessionWith } from "./target-session.ts";
+
+const TOOLS_NAMED = 40;
+
+export async function call(
+  context: Context,
+  toolName: string | undefined,
+  words: string[],
+  flags: CallFlags,
+): Promise<Report> {
+  const { ui } = context;
+  const pairs = words.map(parsePair);
+  const asJson = flags.args === undefined ? undefined : parseObject(flags.args, "--args");
+  if (toolName === undefined) promptsFor(ui, "A tool", "its name, which inspect shows");
+  const subject = await oneSubject(context, flags.server, flags);
+  const session = sessionWith(context, subject, flags, WAIT_SECONDS.call);
+  const { secrets } = session;
+
+  let called: Tool | undefined;
+  const use: Use<CallToolResult> = async (client, { untimed }) => {
+    const tools = (await listAll(client, "tools")) as Tool[];
+    const [tool, args] = await untimed(async () => {
+      const tool = await chooseTool(ui, tools, toolName);
+      const given = { ...asJson, ...typedArguments(pairs, tool.inputSchema) };
+      return [tool, asJson ? given : await withMissing(ui, tool, given)] as const;
+    });
+    called = tool;
+    return client.callUnchecked(tool, args);
+  };
+  const outcome = await (flags.era
+    ? probe(subject.entry, context, { ...session.options, era: flags.era }, use)
+    : probeEitherEra(subject.entry, context, session.options, use));
+  if (!outcome.ok) {
+    if (outcome.error instanceof CliError) throw outcome.error;
+    throw called ? callFailure(called, outcome, secrets) : await session.explain(outcome);
+  }
+
+  const { name, outputSchema } = called as Tool;
+  const result = maskedData(outcome.value, secrets);
+  ui.print(describeResult(result));
+  session.warnOfNoise(outcome);
+  const log = (result.isError || flags.wire) && shownOutput(outcome.process?.stderr, secrets);
+  if (log) ui.section("The server's stderr", log);
+  const mismatch = await outputMismatch(outcome.value, outputSchema);
+  if (mismatch) ui.warn(printable(`Clients will refuse this result: ${redact(mismatch, secrets)}`));
+  const error = mismatch && { code: "result-invalid", message: redact(mismatch, secrets) };
+  return { ok: !result.isError && !error, tool: name, era: outcome.era, result, error };
+}
+
+async function chooseTool({ ask }: Ui, tools: Tool[], typed: string | undefined): Promise<Tool> {
+  if (tools.length === 0) throw new CliError("no-tools", "The server lists no tools.");
+  const nameOf = ({ name }: Tool) => printable(String(name));
+  if (typed === undefined) {
+    const choices = tools.map((tool, index) => ({
+      value: String(index),
+      label: nameOf(tool),
+      hint: firstLine(tool.description),
+    }));
+    return tools[Number(await ask?.one("Which tool?", choices))] as Tool;
+  }
+  const tool = closest(tools, typed, ({ name }) => String(name));
+  if (tool) return tool;
+  const names = tools.slice(0, TOOLS_NAMED).map(nameOf).join(", ");
+  throw new CliError("tool-unknown", `The server has no tool "${typed}".`, {
+    hint: `It has ${names}${tools.length > TOOLS_NAMED ? " and more, which inspect shows" : ""}.`,
+  });
+}
+
+const firstLine = (text: unknown) =>
+  typeof text === "string" ? printable(text).trim().split("\n")[0]?.slice(0, 80) : undefined;
+
+async function withMissing(ui: Ui, tool: Tool, given: Fields): Promise<Fields> {
+  const missing = parametersOf(tool.inputSchema).filter(
+    ({ name, required }) => required && !Object.hasOwn(given, name),
+  );
+  if (missing.length === 0) return given;
+  const names = missing.map(({ name }) => name);
+  const ask = promptsFor(
+    ui,
+    `A value for ${listed(names)}`,
+    names.map((name) => `${name}=VALUE`).join(" "),
+  );
+  const answers = [];
+  for (const parameter of missing) answers.push([parameter.name, await askFor(ask, parameter)]);
+  return { ...given, ...Object.fromEntries(answers) };
+}
+
+async function askFor(ask: Prompts, parameter: Parameter): Promise<unknown> {
+  const { name, forms, itemForms, description } = parameter;
+  const message = printable(
+    `${name} (${typeName(forms, itemForms)}) ${firstLine(description) ?? ""}`,
+  );
+  const values = forms.map((form) => (form.type === "boolean" ? [true, false] : choicesOf(form)));
+  if (values.length > 0 && values.every(({ length }) => length > 0)) {
+    const all = values.flat();
+    const choices = all.map((value, index) => ({
+      value: String(index),
+      label: printableJson(value),
+    }));
+    return all[Number(await ask.one(message, choices))];
+  }
+  if (isSecretName(name) && typeName(forms) === "string") return ask.secret(message);
+  const validate = (text: string) => {
+    try {
+      return void typedValue(text, parameter);
+    } catch (error) {
+      if (error instanceof UsageError) return printable(error.message);
+      throw error;
+    }
+  };
+  return typedValue(await ask.text({ message, validate }), parameter);
+}
+
+function callFailure({ name }: Tool, failure: Failure, secrets: string[]): CliError {
+  const { error, process, timedOut } = failure;
+  const cause = process?.ending ? `the server ${describeFailure(failure)}` : messageOf(error);
+  return new CliError("call-failed", redact(`The call of ${name} failed: ${cause}.`, secrets), {
+    evidence: shownOutput([...(process?.strayLines ?? []), process?.stderr].join("\n"), secrets),
+    hint: timedOut ? "If the tool is only slow, raise --timeout." : undefined,
+  });
+}
+
+function describeResult({ content, structuredContent }: CallToolResult): string {
+  const size = (base64: string) => `${Buffer.byteLength(base64, "base64")} bytes`;
+  const parts = content.map((part) => {
+    if (part.type === "text") return part.text;
+    if (part.type === "resource_link") return `[link: ${part.uri}]`;
+    if (part.type !== "resource") return `[${part.type}: ${part.mimeType}, ${size(part.data)}]`;
+    const { resource } = part;
+    return `[resource: ${resource.uri}]\n${"text" in resource ? resource.text : size(resource.blob)}`;
+  });
+  if (parts.length === 0 && structuredContent !== undefined)
+    return printableJson(structuredContent, 2);
+  return printable(parts.join("\n"));
+}
+
+/** Why a client that checks results against the tool's output schema would throw. */
+async function outputMismatch(result: CallToolResult, schema: Tool["outputSchema"]) {
+  if (!schema || result.isError) return undefined;
+  if (result.structuredContent === undefined) {
+    return "The tool has an output schema, but gave no structuredContent.";
+  }
+  const { AjvJsonSchemaValidator } = await import("../probe/legacy-sdk.ts");
+  try {
+    const validate = new AjvJsonSchemaValidator().getValidator(schema as never);
+    const { errorMessage } = validate(result.structuredContent);
+    return errorMessage && `It does not match the tool's output schema: ${errorMessage}.`;
+  } catch (error) {
+    return `The tool's output schema is not valid: ${messageOf(error)}.`;
+  }
+}

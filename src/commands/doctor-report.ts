@@ -1,0 +1,80 @@
+import type { Where } from "../clients/client.ts";
+import { clientOf } from "../clients/table.ts";
+import type { Case } from "../doctor/check.ts";
+import { isError } from "../doctor/finding.ts";
+import type { Host } from "../host.ts";
+import { secretsAround, shownOutput } from "../probe/masks.ts";
+import { redact } from "../redact.ts";
+import { selfCommand } from "../self.ts";
+import { counted, paint, printable, shownPath } from "../ui/text.ts";
+
+const LONGEST_MESSAGE = 1000;
+
+type Reported = ReturnType<typeof reportOf>;
+
+/** A case with no secret in it, as `--json` prints it. */
+export function reportOf(found: Case, where: Where) {
+  const { server = null, place, faults, entries, answer, skipped, mend, needsConsent } = found;
+  const secrets =
+    faults.length > 0 ? entries.flatMap((entry) => secretsAround(entry, where.host)) : [];
+  const origin = { server, client: place?.client.id, scope: place?.scope, file: place?.path };
+  const logs =
+    server !== null && entries.length > 0 ? place?.client.logs?.(where, server) : undefined;
+  const log = logs && ("path" in logs ? logs.path : logs.advice);
+  const findings = faults.map((fault) => ({
+    code: fault.code,
+    severity: fault.severity,
+    ...origin,
+    message: redact(fault.message, secrets).slice(0, LONGEST_MESSAGE),
+    evidence: shownOutput(fault.evidence, secrets),
+    fix: redact(fault.fix, secrets),
+    fixable: Boolean(mend?.([fault])),
+    log,
+  }));
+  const state = faults.some(isError) ? "failed" : answer ? "ok" : "not started";
+  return { summary: { ...origin, state, reason: skipped, ...answer }, findings, needsConsent };
+}
+
+const colour = (style: Parameters<typeof paint>[0], text: string) =>
+  paint(style, text, process.stdout);
+const indented = (text: string, by: number) => printable(text).replace(/^/gm, " ".repeat(by));
+
+export async function describeCases(cases: Reported[], host: Host): Promise<string> {
+  if (cases.length === 0) return "No servers were found, in this folder or in any client.";
+  const findings = cases.flatMap(({ findings }) => findings);
+  const errors = findings.filter(isError).length;
+  const fixable = findings.filter(({ fixable }) => fixable).length;
+  const closing = [
+    `${counted(errors, "error")}, ${counted(findings.length - errors, "warning")}.`,
+    fixable > 0 && `Add --fix to repair ${fixable} of them.`,
+    cases.some(({ needsConsent }) => needsConsent) &&
+      `If you trust this folder, start its servers with: ${await selfCommand(host, ["doctor", "."])}`,
+  ];
+  // What needs attention comes last, where it stays in sight.
+  const weight = ({ findings }: Reported) =>
+    findings.some(isError) ? 2 : Math.sign(findings.length);
+  const blocks = cases.toSorted((a, b) => weight(a) - weight(b)).map((one) => describe(one, host));
+  return `${blocks.join("\n").trim()}\n\n${closing.filter(Boolean).join("\n")}`;
+}
+
+function describe({ summary, findings }: Reported, host: Host): string {
+  const { server, client, scope, file, state, reason, tools, startMs } = summary;
+  const origin = client && file && `${clientOf(client).label}, ${scope}: ${shownPath(file, host)}`;
+  const name = printable(server ?? "Config").replace(/\s/g, " ");
+  const title = `${colour("bold", name)}${origin ? ` (${origin})` : ""}`;
+  const outcome = [
+    tools !== undefined && `${counted(tools, "tool")}, started in ${startMs} ms`,
+    reason && printable(`not started, as ${reason}`),
+  ].filter(Boolean);
+  const mark = { failed: colour("red", "✗"), ok: colour("green", "✓") }[state] ?? "-";
+  const lines = findings.flatMap(({ severity, code, message, evidence, fix }) => [
+    `  ${colour(severity === "error" ? "red" : "yellow", `${severity} ${code}`)}: ${indented(message, 4).trimStart()}`,
+    ...(evidence ? [colour("dim", evidence.replace(/^/gm, "    | "))] : []),
+    indented(`Fix: ${fix}`, 4),
+  ]);
+  const log = findings.find(isError)?.log;
+  if (log) lines.push(`  Log: ${shownPath(log, host)}`);
+  return [`${lines.length > 0 ? "\n" : ""}${mark} ${[title, ...outcome].join(" ")}`, ...lines].join(
+    "\n",
+  );
+}

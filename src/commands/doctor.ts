@@ -1,0 +1,31 @@
+import { Option } from "commander";
+import type { Define } from "./command.ts";
+import { dryRunFlag, jsonFlag, yesFlag } from "./flags.ts";
+import { TARGET, type TargetFlags, targetFlags, WAIT_SECONDS } from "./target-flags.ts";
+
+export interface DoctorFlags extends TargetFlags {
+  fix?: boolean;
+  dryRun?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  doctor                       every server in every client
+  doctor .                     the same for this folder, whose code it then starts
+  doctor weather --fix         one registered server
+  doctor -- node server.js     a command, started as a desktop app would start it`;
+
+export const define: Define = (command, act) => {
+  const fix = new Option("--fix", "repair what has one right answer, then check again");
+  const flags = [fix, ...targetFlags(WAIT_SECONDS.start), dryRunFlag(), yesFlag(), jsonFlag()];
+  for (const flag of flags) command.addOption(flag);
+  command
+    .usage("[options] [target | -- COMMAND ARG...]")
+    .argument("[target]", TARGET)
+    .addHelpText("after", EXAMPLES)
+    .action(
+      act(async (context, target: string | undefined, parsed: DoctorFlags) =>
+        (await import("./doctor-run.ts")).doctor(context, target, parsed),
+      ),
+    );
+};

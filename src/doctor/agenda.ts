@@ -1,0 +1,93 @@
+// What a run of doctor covers, and what of that it may start.
+import { existsSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import type { Reading } from "../clients/inventory.ts";
+import { launchOf } from "../clients/launch.ts";
+import { isHttp } from "../entry.ts";
+import { CliError } from "../errors.ts";
+import { isFile, readText } from "../files.ts";
+import type { Host } from "../host.ts";
+import { openProject } from "../languages/open.ts";
+import type { Project } from "../languages/project.ts";
+import { mainPathOf } from "./path-rules.ts";
+import { dependsOnProject, type Inventory, type Registered } from "./registered.ts";
+import { isWithin } from "./standing.ts";
+import type { Subject } from "./subject.ts";
+
+export interface Agenda {
+  inventory: Inventory;
+  /** The files to check. */
+  readings: Reading[];
+  entries: Registered[];
+  /** Set where only entries of one name matter. */
+  name?: string;
+  project?: Project;
+  /** A command line or a URL. */
+  direct?: Subject;
+  /** Whether the person named, or agreed to, what the project's folder defines. */
+  trusted: boolean;
+}
+
+const MANIFESTS = ["package.json", "pyproject.toml", "requirements.txt", "server.py", "main.py"];
+const USES_MCP =
+  /"(@modelcontextprotocol\/(sdk|server)|fastmcp|xmcp|mcp-framework)"|(^|["']|(from|import) )(fast)?mcp(?=[[<>=~.]|\s*$|["'],|["']\s*\]| [<>=~i])/m;
+
+/** Any folder may have a package.json, and only a server is to be started. */
+export function serverProjectIn(dir: string, host: Host): Project | undefined {
+  const files = MANIFESTS.map((name) => join(dir, name)).filter(isFile);
+  const isKeyword = /"keywords":\s*\[[^\]]*\]/;
+  if (!files.some((file) => USES_MCP.test(readText(file).replace(isKeyword, "")))) return undefined;
+  try {
+    return openProject(dir, host);
+  } catch (error) {
+    if (error instanceof CliError && error.code === "project-unknown") return undefined;
+    throw error;
+  }
+}
+
+/** Whether an entry runs something in the inventory's project folder. */
+function leadsIntoProject({ raw, place }: Registered, { where }: Inventory): boolean {
+  const entry = launchOf(raw, place, where)?.entry;
+  if (!entry || isHttp(entry)) return false;
+  const path = mainPathOf(entry) ?? entry.command;
+  return isAbsolute(path)
+    ? isWithin(path, where.projectDir)
+    : /[\\/.]/.test(path) && existsSync(join(where.projectDir, path));
+}
+
+export function everything(inventory: Inventory): Agenda {
+  const { where, readings, entries } = inventory;
+  const project = serverProjectIn(where.projectDir, where.host);
+  return { inventory, readings, entries, project, trusted: false };
+}
+
+/** The folder's own project and files, and the user's entries for that project. */
+export function forFolder(inventory: Inventory): Agenda {
+  const { where } = inventory;
+  const found = serverProjectIn(where.projectDir, where.host);
+  const entries = inventory.entries.filter(
+    (entry) =>
+      entry.place.scope !== "user" ||
+      entry.name === found?.name ||
+      dependsOnProject(entry, where) ||
+      leadsIntoProject(entry, inventory),
+  );
+  const readings = inventory.readings.filter(
+    ({ places, config }) =>
+      places[0].scope === "project" || entries.some((entry) => entry.config === config),
+  );
+  const project =
+    readings.length > 0 ? found : (found ?? openProject(where.projectDir, where.host));
+  return { inventory, readings, entries, project, trusted: true };
+}
+
+export function forName(inventory: Inventory, name: string): Agenda {
+  const entries = inventory.entries.filter((entry) => entry.name === name);
+  // Where it is nowhere to be seen, any file may be the reason.
+  const readings = inventory.readings.filter(
+    ({ config }) => entries.length === 0 || entries.some((entry) => entry.config === config),
+  );
+  // A repository could give its entry the name of one of the user's own.
+  const trusted = entries.every((entry) => dependsOnProject(entry, inventory.where));
+  return { inventory, readings, entries, name, trusted };
+}

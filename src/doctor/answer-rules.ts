@@ -1,0 +1,181 @@
+// What a server's answer shows, or the way in which it gave none.
+import { own } from "../config/format.ts";
+import { type HttpEntry, isHttp } from "../entry.ts";
+import { messageOf } from "../errors.ts";
+import type { Host } from "../host.ts";
+import { type Era, MODERN_REVISION } from "../probe/connect.ts";
+import type { HttpRecord } from "../probe/http-transport.ts";
+import { LimitPassed } from "../probe/limits.ts";
+import { describeFailure, type Failure, QUESTION } from "../probe/session.ts";
+import type { ProcessRecord } from "../probe/stdio-transport.ts";
+import { counted } from "../ui/text.ts";
+import { error, type Fault, warning } from "./finding.ts";
+import { type Subject, starterOf } from "./subject.ts";
+import { checkTools, type ListedTool, type ToolFault } from "./tool-rules.ts";
+
+const SLOW_MS = 10_000;
+const TOOLS_NAMED = 8;
+/** The clients that are known to open with `initialize` and nothing else. */
+const LEGACY_CLIENTS = ["gemini", "opencode"];
+const MODERN_CLIENTS = ["claude-code", "codex", "copilot"];
+
+const seconds = (ms: number) => `${Math.round(ms / 100) / 10} s`;
+
+/** How long the client waits for this server, where that is known, and what changes it. */
+export function patienceOf({ registered }: Subject, host: Host) {
+  if (!registered) return undefined;
+  const { raw, place } = registered;
+  const chosen: Record<string, number> = {
+    "claude-code": Number(host.env.MCP_TIMEOUT),
+    codex: Number(own(raw, "startup_timeout_sec")) * 1000 || Number(own(raw, "startup_timeout_ms")),
+    gemini: Number(own(raw, "timeout")),
+    opencode: Number(own(raw, "timeout")),
+  };
+  const { id, startupTimeout } = place.client;
+  const ms = chosen[id] ?? 0;
+  return startupTimeout && { ...startupTimeout, ...(ms > 0 && { ms }), chosen: ms > 0 };
+}
+
+export function slowFault(startMs: number, subject: Subject, host: Host): Fault | undefined {
+  const patience = patienceOf(subject, host);
+  const took = `It took ${seconds(startMs)} to start`;
+  const fix =
+    "Install it ahead of time in place of npx or uvx, and leave slow work until a tool is called.";
+  if (patience && startMs > patience.ms) {
+    const message = `${took}, and ${starterOf(subject)} waits ${seconds(patience.ms)}.`;
+    return error("slow-start", message, `${fix} Or raise ${patience.setting}.`);
+  }
+  if (startMs <= SLOW_MS || patience?.chosen) return undefined;
+  return warning("slow-start", `${took}, and some clients wait only ${seconds(SLOW_MS)}.`, fix);
+}
+
+export function noiseFault({ strayLines }: ProcessRecord): Fault | undefined {
+  if (strayLines.length === 0) return undefined;
+  return error(
+    "stdout-noise",
+    "It writes text to stdout, which must carry only MCP messages, one a line.",
+    "Log to stderr: console.error in place of console.log, print(..., file=sys.stderr) in Python.",
+    { evidence: strayLines.join("\n") },
+  );
+}
+
+export function eraFault(eras: Era[], { registered }: Subject): Fault | undefined {
+  const client = registered?.place.client;
+  if (!eras.includes("modern")) {
+    return warning(
+      "legacy-only",
+      `It does not serve revision ${MODERN_REVISION}. Today's clients fall back to initialize.`,
+      "If it is yours, move to version 2 of the SDK. In TypeScript, use serveStdio or createMcpHandler in place of server.connect.",
+    );
+  }
+  if (eras.includes("legacy") || MODERN_CLIENTS.includes(client?.id ?? "")) return undefined;
+  const isFatal = LEGACY_CLIENTS.includes(client?.id ?? "");
+  return (isFatal ? error : warning)(
+    "modern-only",
+    `It serves only revision ${MODERN_REVISION}, and ${isFatal ? `${client?.label} opens` : "many clients open"} with initialize.`,
+    'Serve both eras. In TypeScript, remove legacy: "reject".',
+  );
+}
+
+export function sseFault({ registered }: Subject): Fault {
+  const isStreamable = /http/i.test(String(own(registered?.raw, "type")));
+  const message = "It speaks only the deprecated HTTP+SSE transport";
+  return isStreamable
+    ? error("http-sse-only", `${message}, and the entry asks for HTTP.`, 'Set "type": "sse".')
+    : warning("http-sse-only", `${message}.`, "Use its Streamable HTTP address, often /mcp.");
+}
+
+/** One fault for each kind, however many tools have it. */
+export function toolListFaults(tools: ListedTool[], { name, registered }: Subject): Fault[] {
+  const room: Record<string, number> = {
+    "claude-code": 64 - `mcp__${name}__`.length,
+    cursor: 60 - name.length,
+  };
+  const kinds = new Map<string, [ToolFault, ...ToolFault[]]>();
+  for (const fault of checkTools(tools, room[registered?.place.client.id ?? ""])) {
+    const kind = `${fault.severity} ${fault.code} ${fault.fix}`;
+    if (!kinds.get(kind)?.push(fault)) kinds.set(kind, [fault]);
+  }
+  return [...kinds.values()].map(([{ tool, ...first }, ...others]) => {
+    const named = others.slice(0, TOOLS_NAMED).map((other) => other.tool);
+    const more = others.length > named.length ? ", ..." : "";
+    const evidence = `Likewise ${counted(others.length, "other tool")}: ${named.join(", ")}${more}`;
+    const message = `The tool "${tool}" ${first.message}.`;
+    return { ...first, message, evidence: others.length > 0 ? evidence : undefined };
+  });
+}
+
+export const NO_TOOLS = warning(
+  "no-tools",
+  "It answers, but lists no tools.",
+  "Register the tools before the server starts to serve, and declare the tools capability.",
+);
+
+/** For a server that did not end by itself. */
+export function failureFault(failure: Failure, subject: Subject): Fault {
+  const { error: thrown, process, http, timedOut, connected } = failure;
+  const evidence = process?.stderr;
+  if (thrown instanceof LimitPassed) {
+    const fix = "Find the loop that writes to stdout, or that keeps giving a next cursor.";
+    const details = { evidence: process?.strayLines[0] };
+    return error("output-flood", `It ${describeFailure(failure)}.`, fix, details);
+  }
+  const fault = http && isHttp(subject.entry) && httpFault(http, subject.entry, subject, connected);
+  if (fault) return fault;
+  if (!timedOut) {
+    const step = connected ? "tools/list" : "The handshake";
+    const fix = "See the traffic with create-mcp-server inspect --wire, and correct that answer.";
+    return error("protocol-error", `${step} failed: ${messageOf(thrown)}`, fix, { evidence });
+  }
+  const lastSaid = evidence?.trimEnd().split("\n").at(-1) ?? "";
+  const asked = /\?$|\by\/n\b|\b(enter|press) /i.test(lastSaid) ? lastSaid : process?.openLine;
+  if (asked && QUESTION.test(asked)) {
+    return error(
+      "stdin-prompt",
+      "It asks a question and waits for the answer on stdin, which belongs to the client.",
+      "Give it the answer as a variable or a flag, or run it once in a terminal to set it up.",
+      { evidence: asked },
+    );
+  }
+  const url = `${evidence} ${process?.strayLines}`.match(
+    /(?:listening|running|serving).*?(https?:\/\/[^\s,]+)/i,
+  )?.[1];
+  const fix = url
+    ? `It seems to serve HTTP. Start it yourself and register ${url}, or pass its flag for stdio.`
+    : http
+      ? "Check the server's log, and any proxy or firewall on the way."
+      : "Check that it serves MCP over stdio, and flushes each line. If it is only slow, raise --timeout.";
+  const message = `${messageOf(thrown)}${connected ? " to tools/list" : ""}.`;
+  return error("hang", message, fix, { evidence });
+}
+
+function httpFault(http: HttpRecord, { headers }: HttpEntry, subject: Subject, connected: boolean) {
+  const { status = 200, unreachable, challenge, contentType, location } = http;
+  if (unreachable || status >= 500) {
+    const cause = unreachable
+      ? `cannot be reached (${unreachable})`
+      : `answers with HTTP ${status}`;
+    const fix = "Start the server, or check its address, port and certificate.";
+    return connected && !unreachable ? undefined : error("http-down", `The URL ${cause}.`, fix);
+  }
+  if (status === 401 || status === 403) {
+    const sent = Object.keys(headers).some((name) => /auth|key|token/i.test(name));
+    const details = { evidence: challenge && `WWW-Authenticate: ${challenge}` };
+    if (!sent && subject.registered && challenge?.includes("resource_metadata")) {
+      const message = `It wants authorization by OAuth (HTTP ${status}), so its tools were not checked.`;
+      return warning("http-unauthorized", message, `Sign in from ${starterOf(subject)}.`, details);
+    }
+    const message = `It ${sent ? "refuses the credentials" : "wants authorization"} (HTTP ${status}).`;
+    const fix = `Give a valid token in an Authorization header${subject.registered ? "" : ", with --header or --token-env"}.`;
+    return error("http-unauthorized", message, fix, details);
+  }
+  const speaksMcp = /json|event-stream/.test(contentType ?? "") && status !== 404 && status !== 405;
+  if (connected || speaksMcp || http.status === undefined) return undefined;
+  return error(
+    "http-not-mcp",
+    `The URL answers with HTTP ${status}${contentType ? ` (${contentType})` : ""}, and not with MCP.`,
+    location
+      ? `It redirects to ${location}. Use that if you trust it.`
+      : "Check its path, which is often /mcp.",
+  );
+}

@@ -1,0 +1,157 @@
+// Whether the program of an entry is there, found without starting it.
+import { existsSync, lstatSync } from "node:fs";
+import { dirname, isAbsolute, join, resolve, win32 } from "node:path";
+import type { StdioEntry } from "../entry.ts";
+import { CliError } from "../errors.ts";
+import { isFile } from "../files.ts";
+import type { Runtime } from "../host.ts";
+import {
+  lastingExecutable,
+  lastingNode,
+  pathForShebang,
+  shebangProgram,
+} from "../languages/interpreter.ts";
+import { findOnPath } from "../path-lookup.ts";
+import { desktopSurroundings } from "../probe/environment.ts";
+import { error, type Fault, warning } from "./finding.ts";
+import { type LocalSubject, runsInTerminal, starterOf } from "./subject.ts";
+
+const VERSIONED = /[\\/](\.?nvm|\.?fnm\w*|\.volta|\.asdf|mise|\.pyenv|Cellar|nix[\\/]store)[\\/]/i;
+const NODE = /^node(js)?(\.exe)?$/i;
+const LAUNCHER = /^(npx|npm|pnpm|yarn|bunx?|deno|uvx?|pipx|docker)(\.\w+)?$/i;
+
+export const hasFolder = (word: string) => /[\\/]/.test(word);
+
+export const withCommand =
+  (command: string, env: { PATH?: string } = {}) =>
+  (written: StdioEntry): StdioEntry => ({ ...written, command, env: { ...env, ...written.env } });
+
+/** A quoted part counts as one word. */
+const wordsIn = (line: string) =>
+  (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) =>
+    word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
+  );
+
+export function splitFault({ entry }: LocalSubject, { host }: Runtime): Fault | undefined {
+  const { command } = entry;
+  const [program = "", ...rest] = wordsIn(command);
+  const isProgram = hasFolder(program) ? isFile(program) : /^[\w.-]+$/.test(program);
+  if (program === command || !isProgram || findOnPath(command, host)) return undefined;
+  // Only a shell knows what its syntax means, and an unquoted path may hold a space.
+  const isPlain =
+    !/[|&;<>`*$]|\\\s/.test(command) &&
+    rest.every((word, index) => !isAbsolute(word) || existsSync(word) || !rest[index + 1]);
+  const repair = (written: StdioEntry) => {
+    const [first = "", ...others] = wordsIn(written.command);
+    return { ...written, command: first, args: [...others, ...written.args] };
+  };
+  return error(
+    "command-has-arguments",
+    "The command holds arguments or quotes, and a client takes all of it for one program's name.",
+    `Make "${program}" the command, and each other word an item of "args".`,
+    { evidence: command, repair: isPlain ? repair : undefined },
+  );
+}
+
+/** For a command that is a bare name or an absolute path. */
+export async function programFault(
+  subject: LocalSubject,
+  runtime: Runtime,
+): Promise<Fault | undefined> {
+  const { command, cwd = subject.surroundings.cwd } = subject.entry;
+  if (!hasFolder(command)) return lookupFault(command, subject, runtime);
+  const path = resolve(cwd, command);
+  if (findOnPath(path, runtime.host)) {
+    const interpreter = runtime.host.platform !== "win32" && shebangProgram(path);
+    return interpreter ? lookupFault(interpreter, subject, runtime) : undefined;
+  }
+  if (!existsSync(path)) return vanishedFault(path, runtime);
+  const fix = "Put its interpreter before it as the command, or run chmod +x on it.";
+  return error("command-not-found", `${path} is not an executable file.`, fix);
+}
+
+async function lookupFault(program: string, subject: LocalSubject, runtime: Runtime) {
+  const { host } = runtime;
+  const { entry, surroundings, registered } = subject;
+  const isOn = (PATH = "") => findOnPath(program, { ...host, env: { PATH } });
+  const reached = isOn(entry.env.PATH ?? surroundings.env.PATH ?? surroundings.env.Path);
+  const isSure = entry.env.PATH || !registered || runsInTerminal(registered.place.client);
+  if (reached && (isSure || isOn(desktopSurroundings(host).env.PATH))) return undefined;
+
+  const named =
+    program === entry.command ? `"${program}"` : `"${program}", which the command needs,`;
+  const found = findOnPath(program, host);
+  if (!found) {
+    const fix = "Install it, or give its full path.";
+    return reached ? undefined : error("command-not-found", `${named} is not on the PATH.`, fix);
+  }
+  const repair =
+    entry.env.PATH && program !== entry.command ? undefined : await pinned(entry.command, runtime);
+  return (reached ? warning : error)(
+    "command-shell-only",
+    `${named} is on your shell's PATH, which ${starterOf(subject)} ${reached ? "may lack when it is not opened from a shell" : "does not use"}.`,
+    program === entry.command
+      ? `Give its full path, ${found}.`
+      : `Put ${dirname(found)} in the entry's PATH variable.`,
+    { repair },
+  );
+}
+
+/** The repair that names a program by a lasting, absolute path. */
+async function pinned(command: string, runtime: Runtime): Promise<Fault["repair"]> {
+  // A version manager's shim would obey files in the working folder.
+  const atHome = { ...runtime, host: { ...runtime.host, cwd: runtime.host.home } };
+  try {
+    const path = await lastingExecutable(command, atHome);
+    return withCommand(path, await pathForShebang(path, atHome));
+  } catch (thrown) {
+    if (thrown instanceof CliError) return undefined;
+    throw thrown;
+  }
+}
+
+async function vanishedFault(path: string, runtime: Runtime): Promise<Fault> {
+  const name = win32.basename(path);
+  const venv = join(path, "../..");
+  if (existsSync(join(venv, "pyvenv.cfg"))) {
+    return lstatSync(path, { throwIfNoEntry: false })
+      ? error(
+          "interpreter-gone",
+          `The Python that ${venv} was made with is gone.`,
+          "Delete that folder, then install the project's dependencies again.",
+        )
+      : error("dependencies-missing", `${name} is not installed in ${venv}.`, "Install it there.");
+  }
+  if (/[\\/]\.?venv$/.test(venv)) {
+    return existsSync(dirname(venv))
+      ? error("dependencies-missing", `There is no ${venv}.`, `Run uv sync in ${dirname(venv)}.`)
+      : movedFault(dirname(venv));
+  }
+  if (!(NODE.test(name) || LAUNCHER.test(name) || VERSIONED.test(path))) {
+    const fix = "Install it again, or correct the path.";
+    return error("command-not-found", `There is no program ${path}.`, fix);
+  }
+  const unversioned = path.replace(/\/Cellar\/([^/]+)\/[^/]+\//, "/opt/$1/");
+  const repair = existsSync(unversioned)
+    ? await pinned(unversioned, runtime)
+    : NODE.test(name)
+      ? withCommand(await lastingNode(runtime))
+      : // Another Python would lack the packages of the one that is gone.
+        LAUNCHER.test(name)
+        ? await pinned(name, runtime)
+        : undefined;
+  return error(
+    "interpreter-gone",
+    `${path} is gone, as happens when a version is upgraded or removed.`,
+    `Point the entry at a ${name} that is installed.`,
+    { repair },
+  );
+}
+
+export function movedFault(path: string): Fault {
+  return error(
+    "path-missing",
+    `${path} does not exist. The project may have been moved, renamed or deleted.`,
+    "Correct the path, or run create-mcp-server install --force in the project's new folder.",
+  );
+}
