@@ -1,0 +1,62 @@
+// The prompts, in a real terminal.
+import { readdirSync } from "node:fs";
+import { expect, onTestFinished, test } from "vitest";
+import { shellLine } from "../../src/shell.ts";
+import { sandbox, succeeds } from "../support/sandbox.ts";
+
+async function terminal(box, args, cwd = ".") {
+  const tmux = (...words) => box.exec("tmux", ["-u", "-S", box.path("../tmux"), ...words], { cwd });
+  const line = `${shellLine([process.execPath, box.bin, ...args], "linux")}; echo "status $?"; sleep 600`;
+  await succeeds(
+    tmux("new-session", "-d", "-x", "160", "-y", "100", "sh", "-c", `trap : INT; ${line}`),
+  );
+  onTestFinished(() => tmux("kill-session"));
+  const screen = async () => (await tmux("capture-pane", "-p", "-J")).stdout;
+  const shows = (text) => expect.poll(screen, { timeout: 120_000 }).toContain(text);
+  return {
+    screen,
+    shows,
+    async answer(question, ...keys) {
+      await shows(question);
+      await tmux("send-keys", ...keys);
+    },
+  };
+}
+
+test("create asks four questions, preselects the clients that it finds, and add asks its own", async () => {
+  const box = sandbox();
+  box.write("../home/.cursor/mcp.json", "{}");
+  const create = await terminal(box, []);
+  await create.answer("Where should the project go?", "my tools", "Enter");
+  await create.answer("Which language?", "Enter");
+  await create.answer("Which example tools?", "Space", "Enter");
+  await create.answer("Register it in which clients?", "Enter");
+  await create.shows("status 0");
+  expect(await create.screen()).toMatch(
+    /Use my-tools to get the weather.*--tools weather,add_numbers/s,
+  );
+  expect(box.readJson("../home/.cursor/mcp.json").mcpServers).toHaveProperty("my-tools");
+
+  const other = sandbox();
+  const add = await terminal(other, ["add", "secret", "KEY", "--dir", box.path("my tools")]);
+  await add.answer("The value of KEY", "hunter2", "Enter");
+  await add.shows("status 0");
+  expect([await add.screen(), box.read("my tools/.env")]).toEqual([
+    expect.not.stringContaining("hunter2"),
+    'KEY="hunter2"\n',
+  ]);
+});
+
+test.each([
+  ["at a question, while the install runs", []],
+  ["at the progress line", ["--tools", "none", "--client", "cursor"]],
+])("Ctrl-C %s leaves nothing", async (_, flags) => {
+  const box = sandbox({ npm_config_cache: sandbox().path("cold") });
+  const create = await terminal(box, ["p", "--language", "typescript", ...flags]);
+  await expect
+    .poll(() => box.exists("p/node_modules"), { timeout: 60_000, interval: 10 })
+    .toBe(true);
+  await create.answer(flags.length ? "Installing" : "Which example tools?", "C-c");
+  await create.shows("status 130");
+  expect([readdirSync(box.work), box.exists("../home/.cursor")]).toEqual([[], false]);
+});
