@@ -49,6 +49,13 @@ export async function sourceOf(
     async prepare() {
       const wasReady = project.isReady();
       await (await import("./steps.ts")).ensurePrepared(context, project);
+      if (project.record) {
+        await (await import("./secrets.ts")).askForMissingSecrets(
+          context,
+          project,
+          Object.keys(env),
+        );
+      }
       const { command, args } = await project.entry(context);
       const missing = [command, ...args].find((path) => isAbsolute(path) && !existsSync(path));
       if (!missing) return !wasReady;

@@ -94,7 +94,6 @@ export async function askForMissingSecrets(
   project: Project,
   given: string[],
 ): Promise<void> {
-  if (!project.record) return;
   const target = targetOf(project, context.host);
   // An optional one is commented out there, and may be set in this shell for some other program.
   const example = target.draft.read(".env.example") ?? "";

@@ -92,13 +92,14 @@ export function writeNewFile(path: string, data: Buffer | string, finish?: (fd: 
   }
 }
 
-/**
- * Puts `bytes` in place of a locked file in one step, with its mode and owner, or with `newMode`.
- * Gives false, and changes nothing, if the file is no longer as in the snapshot.
- */
-export async function replaceFile(old: Snapshot, bytes: Buffer, newMode: number): Promise<boolean> {
-  const folder = dirname(old.realPath);
-  const prefix = `.${basename(old.realPath)}.create-mcp-server-`;
+/** Writes a file's next version beside it, with its owner, and gives the path to rename from. */
+export function writeBeside(
+  { realPath, stats }: Snapshot,
+  bytes: Buffer | string,
+  mode: number,
+): string {
+  const folder = dirname(realPath);
+  const prefix = `.${basename(realPath)}.create-mcp-server-`;
   // Left by a run that was killed.
   for (const name of fs.readdirSync(folder)) {
     if (name.startsWith(prefix)) fs.rmSync(join(folder, name), { force: true });
@@ -107,10 +108,24 @@ export async function replaceFile(old: Snapshot, bytes: Buffer, newMode: number)
   try {
     writeNewFile(temporary, bytes, (fd) => {
       const made = fs.fstatSync(fd);
-      const { uid, gid, mode } = old.stats ?? { ...made, mode: newMode };
+      const { uid, gid } = stats ?? made;
       if (made.uid !== uid || made.gid !== gid) fs.fchownSync(fd, uid, gid);
       if ((made.mode & 0o7777) !== (mode & 0o7777)) fs.fchmodSync(fd, mode & 0o7777);
     });
+    return temporary;
+  } catch (error) {
+    fs.rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+/**
+ * Puts `bytes` in place of a locked file in one step, with its mode and owner, or with `newMode`.
+ * Gives false, and changes nothing, if the file is no longer as in the snapshot.
+ */
+export async function replaceFile(old: Snapshot, bytes: Buffer, newMode: number): Promise<boolean> {
+  const temporary = writeBeside(old, bytes, old.stats?.mode ?? newMode);
+  try {
     for (let attempt = 1; !hasChanged(old); attempt++) {
       try {
         fs.renameSync(temporary, old.realPath);

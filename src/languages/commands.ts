@@ -28,7 +28,7 @@ export function projectCommands(
     install:
       manager === "uv"
         ? "uv sync"
-        : `${python} -m venv .venv && ${run("python")} -m pip install -U pip && ${run("pip")} install -e . --group dev`,
+        : `${python} -m venv .venv && ${run("pip")} install -U pip && ${run("pip")} install -e . --group dev`,
     test: run("pytest"),
     typecheck: run("mypy"),
     lint: `${run("ruff")} check`,
@@ -42,5 +42,7 @@ export const INSPECTOR = "@modelcontextprotocol/inspector@2.19.0";
 /** How to run a program of a Python project's environment, from the project's folder. */
 export function pythonProgram(program: string, manager: string, platform: NodeJS.Platform): string {
   if (manager === "uv") return `uv run ${program}`;
-  return platform === "win32" ? `.venv\\Scripts\\${program}` : `.venv/bin/${program}`;
+  const python = platform === "win32" ? ".venv\\Scripts\\python" : ".venv/bin/python";
+  // The scripts that pip writes do not start from a folder with a `$` in its path.
+  return program === "python" ? python : `${python} -m ${program}`;
 }

@@ -3,16 +3,16 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
+  renameSync,
   rmdirSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { writeFileSync as replaceFile } from "atomically";
+import { PRIVATE_FILE, realPathOf, writeBeside } from "../config/disk.ts";
 import { CliError } from "../errors.ts";
 import { type FileChange, readExactly } from "./draft.ts";
-
-const OWNER_ONLY = 0o600;
 
 /**
  * Writes all of a plan or none of it, and gives a function that takes it back.
@@ -31,7 +31,7 @@ export function applyChanges(dir: string, changes: FileChange[]): () => void {
           hint: "Nothing was written. Run this again.",
         });
       }
-      const mode = isPrivate ? OWNER_ONLY : undefined;
+      const mode = isPrivate ? PRIVATE_FILE : undefined;
       if (before === undefined) {
         undoSteps.push(makeFolders(dirname(file)));
         writeFileSync(file, "", { flag: "wx", mode });
@@ -41,14 +41,20 @@ export function applyChanges(dir: string, changes: FileChange[]): () => void {
         continue;
       }
       if (after === undefined) rmSync(file);
-      else replaceFile(file, after, { mode });
-      undoSteps.push(() => replaceFile(file, before, { mode }));
+      else replaceFile(file, after, mode);
+      undoSteps.push(() => replaceFile(file, before, mode));
     }
   } catch (error) {
     undo();
     throw error;
   }
   return undo;
+}
+
+function replaceFile(path: string, text: string, mode: number | undefined): void {
+  const realPath = realPathOf(path);
+  const stats = statSync(realPath, { throwIfNoEntry: false });
+  renameSync(writeBeside({ path, realPath, stats }, text, mode ?? stats?.mode ?? 0o644), realPath);
 }
 
 /** Gives a function that removes the folders that were missing, unless they now hold something. */

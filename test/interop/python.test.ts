@@ -14,7 +14,7 @@ import { uv, withPath } from "./support.ts";
 async function passesOwnChecks(box, cwd) {
   const folder = process.platform === "win32" ? ".venv/Scripts" : ".venv/bin";
   const run = (program, ...args) =>
-    succeeds(box.exec(box.path(cwd, folder, program), args, { cwd }));
+    succeeds(box.exec(box.path(cwd, folder, "python"), ["-m", program, ...args], { cwd }));
   await Promise.all([
     run("pytest"),
     run("mypy"),
@@ -41,6 +41,8 @@ test.each(["uv", "pip"])("the main job, with %s", async (manager) => {
   );
   expect(report.packageManager).toBe(manager);
   await passesOwnChecks(box, dir);
+  if (manager === "uv")
+    await succeeds(box.exec("uv", ["run", "pytest", "-k", "ping"], { cwd: dir }));
   addSampleDocuments(box, dir);
   const entries = registeredEntries(box, report, "my-tools");
   for (const entry of entries) expect(entry.command.startsWith(box.path(dir, ".venv"))).toBe(true);
@@ -48,8 +50,6 @@ test.each(["uv", "pip"])("the main job, with %s", async (manager) => {
   await withServer(report.entry, ({ client }) =>
     expect(client.getServerVersion().description).toBe(AWKWARD_TEXT),
   );
-  if (manager === "uv")
-    await succeeds(box.exec("uv", ["run", "pytest", "-k", "ping"], { cwd: dir }));
 });
 
 test("both languages list the same tools", async () => {
