@@ -1,0 +1,115 @@
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { firstListing } from "../first-listing.js";
+import { median } from "../harness.js";
+
+const ROUNDS = 21;
+const numbers = (count) => Array.from({ length: count }, (_, index) => index);
+
+function write(file, text) {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
+
+async function xmcpServer(bench) {
+  const cwd = await bench.peer("xmcp@1.1.3", "@xmcp-dev/compiler@1.1.3", "zod@4", "typescript@5");
+  write(join(cwd, "package.json"), "{}");
+  write(
+    join(cwd, "tsconfig.json"),
+    '{"compilerOptions":{"target":"es2020","module":"commonjs","skipLibCheck":true,"esModuleInterop":true},"include":["src"]}',
+  );
+  write(
+    join(cwd, "xmcp.config.ts"),
+    'export default { stdio: true, paths: { tools: "./src/tools", prompts: false, resources: false } };',
+  );
+  for (const n of numbers(5)) {
+    write(
+      join(cwd, `src/tools/tool${n}.ts`),
+      `import { z } from "zod";
+export const schema = { text: z.string().describe("A text") };
+export const metadata = { name: "tool${n}", description: "Echo" };
+export default async ({ text }: { text: string }) => text;`,
+    );
+  }
+  await bench.exec(join(cwd, "node_modules/.bin/xmcp"), ["build"], { cwd });
+  return { command: process.execPath, args: [join(cwd, "dist/stdio.js")] };
+}
+
+/** A project with the default tools, grown to `count` with copies of one that `add tool` wrote. */
+async function ourProject(bench, count) {
+  const { stdout } = await bench.cli([join(bench.folder(), "demo"), "--json"], {
+    env: bench.online,
+  });
+  const { dir, entry } = JSON.parse(stdout);
+  if (count === 5) return { dir, entry };
+  await bench.cli(
+    [
+      "add",
+      "tool",
+      "copy0",
+      "--param",
+      "city:string",
+      "--param",
+      "days?:integer",
+      "--param",
+      "units?:enum(F,C)",
+    ],
+    { cwd: dir },
+  );
+  const tool = readFileSync(join(dir, "src/tools/copy0.ts"), "utf8");
+  for (const n of numbers(count - 5).slice(1)) {
+    write(join(dir, `src/tools/copy${n}.ts`), tool.replaceAll("copy0", `copy${n}`));
+    appendFileSync(
+      join(dir, "src/features.ts"),
+      `export { copy${n} } from "./tools/copy${n}.ts";\n`,
+    );
+  }
+  return { dir, entry };
+}
+
+export default async function server(bench) {
+  const [xmcp, usual, large] = [
+    await xmcpServer(bench),
+    await ourProject(bench, 5),
+    await ourProject(bench, 200),
+  ];
+  const memory = [];
+  const start = (entry, tools) => async () => (await firstListing(entry, tools)).ms;
+  const times = await bench.race(
+    {
+      async ours() {
+        const { ms, megabytes } = await firstListing(usual.entry, 5);
+        memory.push(megabytes);
+        return ms;
+      },
+      theirs: start(xmcp, 5),
+      large: start(large.entry, 200),
+      edited() {
+        appendFileSync(join(usual.dir, "src/tools/ping.ts"), "// An edit.\n");
+        return start(usual.entry, 5)();
+      },
+    },
+    ROUNDS,
+  );
+  const what = "Generated server, spawn to `tools/list`";
+  const own = { against: "our own start", theirs: times.ours };
+  bench.report({ what, ...times, against: "xmcp", target: 0.5 });
+  bench.report({
+    what: "The same, peak memory",
+    ours: median(memory),
+    against: "the limit",
+    theirs: 60,
+    target: 1,
+    unit: "MB",
+  });
+  bench.report({ what: "The same with 200 tools", ours: times.large, ...own, target: 2 });
+  bench.report({ what: "The same just after an edit", ours: times.edited, ...own, target: 3 });
+
+  let added = 0;
+  const add =
+    ({ dir }) =>
+    () =>
+      bench.cli(["add", "tool", `added${added++}`, "--param", "a:string"], { cwd: dir });
+  const adding = await bench.race({ ours: add(large), theirs: add(usual) });
+  bench.report({ what: "`add tool` beside 200 tools", ...adding, against: "beside 5" });
+}
