@@ -77,7 +77,9 @@ export function expandTools(chosen: string[]): string[] {
   return TOOL_IDS.filter((id) => chosen.includes(id) || chosen.includes("all"));
 }
 
-export function toolsAsFlag(tools: string[]): string {
+/** The value of `--tools` that gives these, unless they are what `--yes` would give anyway. */
+export function toolsAsFlag(tools: string[], fallback: string[]): string | undefined {
+  if (tools.join() === fallback.join()) return undefined;
   return tools.length === TOOL_IDS.length ? "all" : tools.join(",") || "none";
 }
 

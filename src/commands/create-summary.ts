@@ -7,7 +7,7 @@ import { selfCommand } from "../self.ts";
 import { shellLine } from "../shell.ts";
 import { paint, printable } from "../ui/text.ts";
 import type { Context } from "./command.ts";
-import { LANGUAGE_LABELS, toolsAsFlag } from "./create-options.ts";
+import { LANGUAGE_LABELS, toolsAsFlag, toolsQuestion } from "./create-options.ts";
 import type { Creation } from "./create-run.ts";
 import { describeRegistrations, nextSteps, type Registration } from "./register.ts";
 
@@ -82,11 +82,13 @@ function clientWords({ clients, flags }: Creation): string[] {
 function repeatCommand(context: Context, creation: Creation): Promise<string> {
   const { dir, language, name, tools, packageManager } = creation.blueprint;
   const { description, install, git } = creation.flags;
+  const bringsTools = creation.extras.some((extra) => extra.bringsTools);
   return selfCommand(context.host, [
     ...["create", folderAsTyped(context, creation), "--yes", "--language", language],
     ...flag("--name", name !== nameFromFolder(dir, language) && name),
     ...flag("--description", description),
-    ...["--tools", toolsAsFlag(tools), "--package-manager", packageManager],
+    ...flag("--tools", toolsAsFlag(tools, bringsTools ? [] : toolsQuestion.fallback)),
+    ...["--package-manager", packageManager],
     ...creation.extras.flatMap(({ words }) => words),
     ...clientWords(creation),
     ...(install ? [] : ["--no-install"]),
