@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { define as defineFeatures } from "./add-feature.ts";
+import { define as defineOpenapi } from "./add-openapi.ts";
 import { define as defineSecret } from "./add-secret.ts";
 import type { Define } from "./command.ts";
 import { dryRunFlag, jsonFlag, yesFlag } from "./flags.ts";
@@ -11,7 +12,7 @@ export interface AddFlags {
 }
 
 /** Each defines its subcommands, and imports what it needs to run them only when they run. */
-const PARTS: Define[] = [defineFeatures, defineSecret];
+const PARTS: Define[] = [defineFeatures, defineSecret, defineOpenapi];
 
 export const define: Define = (command, act) => {
   command.helpCommand(false);

@@ -1,5 +1,6 @@
 // What `create` can add to a new project, through the same generators as `add`.
 import type { Option } from "commander";
+import { openapiExtra } from "./add-openapi.ts";
 import { secretExtra } from "./add-secret.ts";
 import type { Context } from "./command.ts";
 import type { Generator } from "./grow.ts";
@@ -7,7 +8,11 @@ import type { Generator } from "./grow.ts";
 export interface Extra<Flags = never> {
   flags(): Option[];
   /** Reads and asks what it needs, before anything is written. Gives nothing unless its flag is set. */
-  settle(context: Context, flags: Flags): Promise<SettledExtra | undefined>;
+  settle(
+    context: Context,
+    flags: Flags,
+    project: { dir: string; name: string },
+  ): Promise<SettledExtra | undefined>;
 }
 
 export interface SettledExtra {
@@ -19,4 +24,4 @@ export interface SettledExtra {
   bringsTools?: boolean;
 }
 
-export const EXTRAS: Extra[] = [secretExtra];
+export const EXTRAS: Extra[] = [openapiExtra, secretExtra];

@@ -53,7 +53,7 @@ export async function create(
   checkFlags(flags);
   context.ui.intro(NAME);
   const basics = await settleBasics(context, typedDir, flags);
-  const extras = await settleExtras(context, flags);
+  const extras = await settleExtras(context, flags, basics);
   if (flags.dryRun) return preview(context, await settleRest(context, basics, extras, flags));
 
   const folder = new NewFolder(basics.dir);
@@ -96,9 +96,13 @@ function checkFlags({ client = [], scope = "user", install, tools }: CreateFlags
   }
 }
 
-async function settleExtras(context: Context, flags: CreateFlags): Promise<SettledExtra[]> {
+async function settleExtras(
+  context: Context,
+  flags: CreateFlags,
+  basics: Omit<Blueprint, "tools">,
+): Promise<SettledExtra[]> {
   const settled: (SettledExtra | undefined)[] = [];
-  for (const extra of EXTRAS) settled.push(await extra.settle(context, flags as never));
+  for (const extra of EXTRAS) settled.push(await extra.settle(context, flags as never, basics));
   return settled.filter((extra) => extra !== undefined);
 }
 

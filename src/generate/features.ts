@@ -74,20 +74,16 @@ export function registerFeatures(target: Target, kind: FeatureKind, places: Feat
     .split("\n");
   const exported = exportsOf(text);
   const mark = /from '/.test(text) ? "'" : '"';
-  for (const { identifier, source } of places) {
+  let at = 0;
+  for (const { identifier, source } of places.toSorted((a, b) => inOrder(a.source, b.source))) {
     const from = specifierOf(source);
     if (exported.get(identifier) === from) continue;
     if (exported.has(identifier))
       draft.conflict(REGISTRY, `already exports something named ${identifier}`);
     // In order, but only before a whole one-line export, since the owner's may span lines.
-    const before = lines.findIndex(
-      (line) => (line.match(/^export .* from ["'](.*)["']/)?.[1] ?? "") > from,
-    );
-    lines.splice(
-      before === -1 ? lines.length : before,
-      0,
-      `export { ${identifier} } from ${mark}${from}${mark};`,
-    );
+    const specifierAt = () => lines[at]?.match(/^export .* from ["'](.*)["']/)?.[1] ?? "";
+    while (at < lines.length && inOrder(specifierAt(), from) <= 0) at++;
+    lines.splice(at, 0, `export { ${identifier} } from ${mark}${from}${mark};`);
   }
   draft.write(REGISTRY, `${lines.join("\n").trimStart()}\n`);
 }
@@ -101,6 +97,13 @@ export function unregisterFeatures({ language, draft }: Target, places: FeatureP
 }
 
 const EXPORT = /^export\s*\{([^}]*)\}\s*from\s*["']([^"']*)["'];?[ \t]*\n?/gm;
+
+/** As Biome sorts them: `a.ts` before `a-b.ts`, and 2 before 10. */
+function inOrder(a: string, b: string): number {
+  const key = (path: string) =>
+    path.replace(/\.ts$/, "").replace(/\d+/g, (n) => n.padStart(12, "0"));
+  return key(a) < key(b) ? -1 : Number(key(a) > key(b));
+}
 
 const specifierOf = (source: string) => source.replace(/^src\//, "./");
 

@@ -12,12 +12,24 @@ const RESERVED = {
     null package private protected public return static super switch then this throw true try typeof
     undefined var void while with yield constructor escape unescape globalThis hasOwnProperty isFinite
     isPrototypeOf parseFloat parseInt propertyIsEnumerable toLocaleString toString valueOf
-    z defineTool argsSchema template`),
+    z defineTool argsSchema template api jsonSchema styled upload`),
   python: words(`
     and as assert async await break class continue def del elif else except finally for from global
     if import in is lambda nonlocal not or pass raise return try while with yield
-    l bool dict float int list str server dumps received`),
+    l bool dict float int list str server dumps received
+    api upload json_body form_body multipart_body raw_body with_config`),
 };
+
+/** The SDK gives a parameter of such a name an alias, which would replace ours. */
+const MODEL_METHODS = words(`
+  construct copy from_orm json parse_file parse_obj parse_raw schema schema_json update_forward_refs
+  validate`);
+
+/** Whether a `TypedDict` can have this key in its class body. */
+export const isPythonField = (name: string) =>
+  /^_?[A-Za-z]\w*$/.test(name) &&
+  !/^([IO]|True|False|None|Any|Annotated|Field|Literal|NotRequired)$/.test(name) &&
+  !RESERVED.python.has(name);
 
 /** The snake_case name of a feature's file and function. `kind` is added where the bare name will not do. */
 export function safeStem(name: string, kind: string, language: LanguageId): string {
@@ -31,9 +43,10 @@ export function pythonIdentifiers(names: string[]): string[] {
   return names.map((name) => {
     // pydantic keeps names that begin with `model_` for itself.
     let identifier = (snakeCase(name) || "value").replace(
-      /^(?=\d|model_(config|fields|dump|validate))/,
+      /^(?=\d|model_(c(onfig|omputed|onstruct|opy)|dump|extra|fields|json|parametrized|post|rebuild|validate))/,
       "the_",
     );
+    if (identifier !== name && MODEL_METHODS.has(identifier)) identifier += "_";
     while (RESERVED.python.has(identifier) || taken.has(identifier)) identifier += "_";
     taken.add(identifier);
     return identifier;

@@ -36,6 +36,8 @@ export function typescriptObject(
       key === "then"
         ? `${oneLine ? "\n" : ""}// biome-ignore lint/suspicious/noThenProperty: it is data\n`
         : "";
+    // Written plainly, this key would set the object's prototype.
+    if (key === "__proto__") return `[${quote(key)}]: ${code}`;
     return `${excuse}${/^[A-Za-z_$][\w$]*$/.test(key) ? key : quote(key)}: ${code}`;
   });
   if (members.length === 0) return "{}";

@@ -10,15 +10,27 @@ const USUAL_IMPORTS: Imports = {
   Any: "typing",
   Literal: "typing",
   Field: "pydantic",
+  with_config: "pydantic",
+  // pydantic takes the standard library's only from Python 3.12.
+  NotRequired: "typing_extensions",
+  TypedDict: "typing_extensions",
+  JsonSchema: "..schemas",
+  OMITTED: "..schemas",
   ToolAnnotations: "mcp.types",
   server: "..server",
 };
 const STANDARD_LIBRARY = /^(collections|datetime|json|typing|urllib)\b/;
 const STRINGS_AND_COMMENTS = /""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|#[^\n]*/gs;
+const FIELD_NAMES = /^ {4}\w+:/gm;
 
 /** `code` under just the imports that it uses, in Ruff's order. */
 export function pythonModule(code: string, imports: Imports = {}): string {
-  const used = new Set(code.replace(STRINGS_AND_COMMENTS, "").match(/(?<![\w.])\w+/g));
+  const used = new Set(
+    code
+      .replace(STRINGS_AND_COMMENTS, "")
+      .replace(FIELD_NAMES, "")
+      .match(/(?<![\w.])\w+/g),
+  );
   const modules = new Map<string, string[]>();
   for (const [name, module] of Object.entries({ ...USUAL_IMPORTS, ...imports })) {
     if (used.has(name)) modules.set(module, [...(modules.get(module) ?? []), name]);
@@ -26,10 +38,14 @@ export function pythonModule(code: string, imports: Imports = {}): string {
   const groups: string[][] = [[], [], []];
   for (const [module, names] of [...modules].sort(([a], [b]) => (a < b ? -1 : 1))) {
     const group = module.startsWith(".") ? 2 : STANDARD_LIBRARY.test(module) ? 0 : 1;
-    groups[group]?.push(`from ${module} import ${names.sort().join(", ")}`);
+    groups[group]?.push(`from ${module} import ${names.sort(constantsFirst).join(", ")}`);
   }
   const header = groups.flatMap((lines) => lines.join("\n") || []).join("\n\n");
   return `${header}\n${/^(@|def |async |class )/.test(code) ? "\n\n" : "\n"}${code.trimEnd()}\n`;
+}
+
+function constantsFirst(a: string, b: string): number {
+  return Number(/[a-z]/.test(a)) - Number(/[a-z]/.test(b)) || (a < b ? -1 : 1);
 }
 
 interface Handler {

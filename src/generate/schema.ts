@@ -1,7 +1,20 @@
+/** The part of JSON Schema that every host takes. One with no type and no `anyOf` allows anything. */
 export interface JsonSchema {
   type?: string;
   description?: string;
-  enum?: string[];
+  enum?: (string | number | boolean)[];
+  anyOf?: JsonSchema[];
+  minimum?: number;
+  maximum?: number;
+  minLength?: number;
+  maxLength?: number;
+  pattern?: string;
+  minItems?: number;
+  maxItems?: number;
+  uniqueItems?: boolean;
+  minProperties?: number;
+  maxProperties?: number;
+  additionalProperties?: boolean | JsonSchema;
   items?: JsonSchema;
   properties?: Record<string, JsonSchema>;
   required?: string[];
@@ -21,14 +34,12 @@ export function propertiesOf({ properties = {}, required = [] }: JsonSchema): Pr
   }));
 }
 
-/** A value that the schema accepts, for a generated test. */
-export function exampleOf(schema: JsonSchema): unknown {
-  if (schema.enum) return schema.enum[0];
-  if (schema.type === "array") return [exampleOf(schema.items ?? {})];
-  if (schema.type === "object") {
-    return Object.fromEntries(
-      propertiesOf(schema).map((property) => [property.name, exampleOf(property.schema)]),
-    );
-  }
-  return { integer: 1, number: 1.5, boolean: true }[schema.type ?? ""] ?? "example";
+export const optionsOf = (schema: JsonSchema) => schema.anyOf ?? [schema];
+
+export const isNullable = (schema: JsonSchema) =>
+  optionsOf(schema).some(({ type }) => type === "null");
+
+/** Whether it has a rule that neither zod nor pydantic both checks and lists. */
+export function needsJsonSchema(schema: JsonSchema): boolean {
+  return Boolean(schema.uniqueItems || schema.minProperties || schema.maxProperties);
 }

@@ -2,6 +2,7 @@
 import { quote } from "../languages/quote.ts";
 import { kebabCase } from "../scaffold/case.ts";
 import { renderTemplate } from "../scaffold/render.ts";
+import { exampleOf } from "./example.ts";
 import {
   definedFeatures,
   type FeatureKind,
@@ -12,10 +13,10 @@ import {
 import { pythonValue, typescriptText, typescriptValue } from "./literals.ts";
 import { type PythonParameter, pythonParameters } from "./pydantic.ts";
 import { pythonHandler, pythonModule } from "./python-module.ts";
-import { exampleOf, type JsonSchema, propertiesOf } from "./schema.ts";
+import { type JsonSchema, propertiesOf } from "./schema.ts";
 import { sourcePath, type Target } from "./target.ts";
 import { pythonTool, typescriptTool } from "./tool.ts";
-import { zodExpression } from "./zod.ts";
+import { zodArguments } from "./zod.ts";
 
 export interface Starter {
   kind: FeatureKind;
@@ -84,7 +85,7 @@ function typescriptSource(starter: Starter, identifier: string): string {
     identifier,
     name: starter.name,
     description: typescriptText(starter.description),
-    schema: zodExpression(starter.inputSchema),
+    schema: zodArguments(starter.inputSchema),
     uri: uriOf(starter),
     hasParameters: propertiesOf(starter.inputSchema).length > 0,
     mark: MARK,

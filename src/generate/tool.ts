@@ -11,7 +11,7 @@ import {
 import { type PythonParameter, pythonParameters } from "./pydantic.ts";
 import { type Imports, pythonHandler, pythonModule } from "./python-module.ts";
 import type { JsonSchema } from "./schema.ts";
-import { zodExpression } from "./zod.ts";
+import { usesJsonSchema, zodArguments } from "./zod.ts";
 
 /** A tool in no language's particular form. */
 export interface ToolDescription {
@@ -23,7 +23,7 @@ export interface ToolDescription {
 }
 
 export interface TypescriptCode {
-  /** Lines that go between the imports of zod and of `defineTool`. */
+  /** Lines that import the project's own modules. */
   imports?: string[];
   outputSchema?: string;
   /** The whole `run` method. */
@@ -33,6 +33,8 @@ export interface TypescriptCode {
 export interface PythonCode {
   imports?: Imports;
   returns: string;
+  /** Optional parameters whose absence the body must tell from null. */
+  omittable?: string[];
   body(parameters: PythonParameter[]): string;
 }
 
@@ -45,21 +47,27 @@ export function typescriptTool(
     name: quote(tool.name),
     title: tool.title && quote(tool.title),
     description: typescriptText(tool.description),
-    inputSchema: zodExpression(tool.inputSchema),
+    inputSchema: zodArguments(tool.inputSchema),
     outputSchema: code.outputSchema,
     annotations: typescriptValue(tool.annotations),
   }).filter((field): field is [string, string] => Boolean(field[1]));
   const definition = typescriptObject(fields).replace(/\}$/, () => `${indent(code.run, 2)},\n}`);
   const imports = [
     'import * as z from "zod";',
-    ...(code.imports ?? []),
-    'import { defineTool } from "../tool.ts";',
+    ...[
+      ...(code.imports ?? []),
+      ...(usesJsonSchema(tool.inputSchema)
+        ? ['import { jsonSchema } from "../json-schema.ts";']
+        : []),
+      'import { defineTool } from "../tool.ts";',
+    ].sort((a, b) => (a.replace(/.* from /, "") < b.replace(/.* from /, "") ? -1 : 1)),
   ];
   return `${imports.join("\n")}\n\nexport const ${identifier} = defineTool(${definition});\n`;
 }
 
 export function pythonTool(tool: ToolDescription, identifier: string, code: PythonCode): string {
-  const parameters = pythonParameters(tool.inputSchema);
+  const classes = new Map<string, string>();
+  const parameters = pythonParameters(tool.inputSchema, classes, code.omittable);
   const hints = Object.entries(tool.annotations).map(
     ([hint, value]) => `${snakeCase(hint)}=${pythonValue(value)}`,
   );
@@ -75,5 +83,5 @@ export function pythonTool(tool: ToolDescription, identifier: string, code: Pyth
     returns: code.returns,
     body: code.body(parameters),
   });
-  return pythonModule(handler, code.imports);
+  return pythonModule([...classes.values(), handler].join("\n\n\n"), code.imports);
 }

@@ -1,6 +1,7 @@
 /**
  * A string literal that means the same in TypeScript and Python, with the quotes that Biome and
- * Ruff would choose. Characters that cannot be seen, or that reorder a line, are escaped.
+ * Ruff would choose. Characters that cannot be seen, or that reorder a line, are escaped, and so is
+ * the brace of `${`, which a linter takes for a mistake.
  */
 export function quote(text: string): string {
   const mark = text.split('"').length > text.split("'").length ? "'" : '"';
@@ -10,7 +11,7 @@ export function quote(text: string): string {
       piece.at(-1) === mark ? `\\${mark}` : piece === '\\"' ? '"' : piece,
     )
     .replace(
-      /(?! )[\p{Cc}\p{Z}\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff]/gu,
+      /(?! )[\p{Cc}\p{Z}\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff]|(?<=\$)\{/gu,
       unicodeEscape,
     );
   return mark + body + mark;

@@ -35,23 +35,31 @@ export function renderTemplate(path: string, values: object): string {
 }
 
 /**
- * Adds the files of `templates/shared/OVERLAY` and `templates/LANGUAGE/OVERLAY`. In their paths,
+ * The files of `templates/shared/OVERLAY` and `templates/LANGUAGE/OVERLAY`. In their paths,
  * `.hbs` is dropped, `__package__` is the Python package, and `dot-` is a dot, since npm would not
  * publish a `.gitignore`.
  */
+export function overlayFiles(
+  language: LanguageId,
+  overlay: string,
+  values: { package: string },
+): [path: string, text: string][] {
+  return [join("shared", overlay), join(language, overlay)].flatMap((folder) =>
+    filesIn(join(TEMPLATES, folder)).map((file): [string, string] => [
+      file
+        .replace(/\.hbs$/, "")
+        .replace(/(^|\/)dot-/g, "$1.")
+        .replace("__package__", values.package),
+      renderTemplate(join(folder, file), values),
+    ]),
+  );
+}
+
 export function addOverlay(
   draft: Draft,
   language: LanguageId,
   overlay: string,
   values: { package: string },
 ): void {
-  for (const folder of [join("shared", overlay), join(language, overlay)]) {
-    for (const file of filesIn(join(TEMPLATES, folder))) {
-      const path = file
-        .replace(/\.hbs$/, "")
-        .replace(/(^|\/)dot-/g, "$1.")
-        .replace("__package__", values.package);
-      draft.create(path, renderTemplate(join(folder, file), values));
-    }
-  }
+  for (const [path, text] of overlayFiles(language, overlay, values)) draft.create(path, text);
 }

@@ -8,6 +8,7 @@ import type {
 import type * as z from "zod";
 import { ToolError } from "./errors.ts";
 import { createLog, type Log } from "./log.ts";
+import { portable } from "./portable.ts";
 import { redact } from "./settings.ts";
 
 /** A tool, resource or prompt. It adds itself to a server. */
@@ -29,6 +30,7 @@ interface Tool<Input, Output> {
 /** Gives a tool its logging, its checked output and its error results. */
 export function defineTool<Input, Output = CallToolResult>(tool: Tool<Input, Output>): Feature {
   const { name, run, toText = JSON.stringify, ...config } = tool;
+  const inputSchema = portable(tool.inputSchema);
 
   async function call(input: Input, context: ServerContext): Promise<CallToolResult> {
     const callId = crypto.randomUUID().slice(0, 8);
@@ -51,7 +53,7 @@ export function defineTool<Input, Output = CallToolResult>(tool: Tool<Input, Out
     }
   }
 
-  return (server) => server.registerTool(name, config, call);
+  return (server) => server.registerTool(name, { ...config, inputSchema }, call);
 }
 
 function failure(message: string): CallToolResult {

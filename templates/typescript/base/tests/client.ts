@@ -1,7 +1,6 @@
 // Also the worked example of calling this server from a program of your own.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import type { TestContext } from "node:test";
 import { type CallToolResult, Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
@@ -12,7 +11,10 @@ interface Options {
 }
 
 /** Starts the server as a desktop app would, and stops it when the test ends. */
-export async function connect(test: TestContext, { env, legacy }: Options = {}): Promise<Client> {
+export async function connect(
+  test: { after(stop: () => Promise<void>): void },
+  { env, legacy }: Options = {},
+): Promise<Client> {
   const client = new Client(
     { name: "tests", version: "1.0.0" },
     { versionNegotiation: { mode: legacy ? "legacy" : { pin: "2026-07-28" } } },

@@ -8,7 +8,9 @@ import time
 import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, redirect_stdout
-from typing import Any
+from copy import deepcopy
+from types import UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
@@ -51,7 +53,7 @@ class Server(MCPServer[None]):
         """The SDK reads an argument such as "[1]" or "null" as JSON, unless its type is just str."""
         if tool := self._tool_manager.get_tool(name):
             for field in tool.fn_metadata.arg_model.model_fields.values():
-                if field.annotation == str | None:
+                if takes_text(field.annotation):
                     field.annotation = str
 
     async def list_tools(self) -> list[Tool]:
@@ -60,8 +62,11 @@ class Server(MCPServer[None]):
             tool.description = inspect.cleandoc(tool.description or "")
             for parameter in tool.input_schema.get("properties", {}).values():
                 optional_not_nullable(parameter)
-            tidy(tool.input_schema)
-            tidy(tool.output_schema)
+            models = tool.input_schema.pop("$defs", {})
+            tidy(tool.input_schema, models)
+            if "#/$defs/" in json.dumps(tool.input_schema):
+                tool.input_schema["$defs"] = models
+            tidy(tool.output_schema, {})
         return tools
 
 
@@ -70,12 +75,30 @@ def failure(message: str) -> CallToolResult:
     return CallToolResult(content=[TextContent(text=text)], is_error=True)
 
 
-def tidy(schema: object) -> None:
-    """Drop the title that pydantic gives each field, which only costs the model tokens."""
-    if isinstance(schema, dict):
-        schema.pop("title", None)
-        for inner in (*schema.get("properties", {}).values(), *schema.get("$defs", {}).values()):
-            tidy(inner)
+def takes_text(annotation: Any) -> bool:
+    if get_origin(annotation) in (Annotated, Union, UnionType):
+        return any(takes_text(option) for option in get_args(annotation))
+    return annotation is str
+
+
+def tidy(schema: object, models: dict[str, Any]) -> None:
+    """Write these models out in place and drop pydantic's titles, for hosts that take no more."""
+    if not isinstance(schema, dict):
+        return
+    if (name := schema.get("$ref", "").removeprefix("#/$defs/")) in models:
+        del schema["$ref"]
+        schema.update(deepcopy(models[name]) | schema)
+        # A model that holds itself keeps its reference.
+        models = {other: model for other, model in models.items() if other != name}
+    schema.pop("title", None)
+    if "const" in schema:
+        schema["enum"] = [schema.pop("const")]
+    for inner in (*schema.get("properties", {}).values(), *schema.get("anyOf", ())):
+        tidy(inner, models)
+    for keyword in ("items", "additionalProperties"):
+        tidy(schema.get(keyword), models)
+    for model in schema.get("$defs", {}).values():
+        tidy(model, {})
 
 
 def optional_not_nullable(parameter: dict[str, Any]) -> None:

@@ -1,0 +1,190 @@
+// Reads the document, and settles which of its operations become tools.
+import { relative, sep } from "node:path";
+import { CliError, UsageError } from "../errors.ts";
+import { convertOperations } from "../openapi/convert.ts";
+import { type Document, fieldsOf, loadDocument, textOf } from "../openapi/document.ts";
+import type { Plan } from "../openapi/generate.ts";
+import { apiName, longestName, nameTools } from "../openapi/names.ts";
+import { listOperations, type Operation, type Skipped } from "../openapi/operations.ts";
+import { prose } from "../openapi/prose.ts";
+import type { ApiRecord, ToolsRecord } from "../openapi/record.ts";
+import {
+  type Catalog,
+  type Choice,
+  checkPatterns,
+  describeGroups,
+  select,
+  withChoice,
+} from "../openapi/selection.ts";
+import { baseAddress } from "../openapi/servers.ts";
+import { locate, shownLocation } from "../openapi/source.ts";
+import { counted, printable } from "../ui/text.ts";
+import type { Prompts } from "../ui/ui.ts";
+import { type OpenapiFlags, USUAL_MAX_TOOLS } from "./add-openapi.ts";
+import type { Context } from "./command.ts";
+
+export async function planApi(
+  context: Context,
+  spec: string,
+  flags: OpenapiFlags,
+  project: { dir: string; name: string },
+  apis: ToolsRecord["apis"] = {},
+): Promise<Plan> {
+  if (!spec.trim()) throw new UsageError("The OpenAPI document's path or URL is empty.");
+  const url = locate(spec, context.host);
+  const shown = shownLocation(url);
+  const document = await context.ui.task(
+    "Reading the OpenAPI document",
+    () => loadDocument(url, context.signal),
+    () => `Read ${printable(shown)}`,
+  );
+  const source =
+    url.protocol === "file:" ? relative(project.dir, shown).replaceAll(sep, "/") : shown;
+  const { operations, skipped: unread } = listOperations(document);
+  if (operations.length === 0) throw noOperations(document, shown, unread);
+  const name = identify(document, source, operations, flags.api, apis);
+  const earlier = Object.hasOwn(apis, name) ? apis[name] : undefined;
+
+  const names = nameTools(operations, {
+    longest: longestName(project.name),
+    earlier: earlier?.tools,
+  });
+  const catalog = { operations, names };
+  const maxTools = flags.maxTools ?? earlier?.maxTools;
+  const choices = await settleChoices(
+    context,
+    catalog,
+    flags,
+    earlier,
+    maxTools ?? USUAL_MAX_TOOLS,
+  );
+  const { endpoints, skipped } = convertOperations(document, operations, select(catalog, choices));
+  if (endpoints.length === 0 && skipped.length > 0) {
+    throw new CliError("openapi-no-tools", "None of the chosen operations can become a tool:", {
+      evidence: describeSkipped(skipped),
+    });
+  }
+  return {
+    ...{ name, source, choices, maxTools, operations, endpoints },
+    baseUrl: flags.baseUrl ?? earlier?.baseUrl,
+    address: baseAddress(document),
+    skipped: [...unread, ...skipped],
+    replace: flags.replace ?? [],
+  };
+}
+
+export const describeSkipped = (skipped: Skipped[]) =>
+  printable(
+    skipped
+      .map(({ operation, reason }) => `${operation} ${reason}`.replace(/\s+/g, " "))
+      .join("\n"),
+  );
+
+function noOperations({ root }: Document, shown: string, unread: Skipped[]): CliError {
+  const webhooks = root.webhooks
+    ? " It has webhooks, which the API sends and a tool cannot call."
+    : "";
+  return new CliError(
+    "openapi-no-tools",
+    `${shown} has no operations${unread.length > 0 ? " that can be read" : ""}.${webhooks}`,
+    {
+      evidence: describeSkipped(unread) || undefined,
+    },
+  );
+}
+
+/**
+ * The API that came from the same place, or that has the same title and some of the same
+ * operations. Any other is a new one, so that it takes over no one's tools or credentials.
+ */
+function identify(
+  { root }: Document,
+  source: string,
+  operations: Operation[],
+  typed: string | undefined,
+  apis: ToolsRecord["apis"],
+): string {
+  if (typed !== undefined) return apiName(typed, { whole: true });
+  const title = apiName(textOf(fieldsOf(root.info).title));
+  const related = Object.entries(apis).filter(
+    ([name, api]) =>
+      (name === title && api.source === source) ||
+      ((name === title || api.source === source) &&
+        operations.some(({ key }) => Object.hasOwn(api.tools, key))),
+  );
+  let name = (related.find(([, api]) => api.source === source) ?? related[0])?.[0];
+  for (let count = 1; name === undefined; count++) {
+    const next = count === 1 ? title : `${title}_${count}`;
+    if (!Object.hasOwn(apis, next)) name = next;
+  }
+  return name;
+}
+
+async function settleChoices(
+  { ui }: Context,
+  catalog: Catalog,
+  { include = [], exclude = [], allowWrites = false }: OpenapiFlags,
+  earlier: ApiRecord | undefined,
+  maxTools: number,
+): Promise<Choice[]> {
+  const given = { include, exclude, allowWrites };
+  checkPatterns(catalog, given);
+  const choices = withChoice(earlier?.choices ?? [], given);
+  const chosen = select(catalog, choices);
+  if (chosen.length === 0 && !earlier) {
+    const onlyWrites = !catalog.operations.some(({ readOnly }) => readOnly) && !allowWrites;
+    throw onlyWrites
+      ? new UsageError(
+          "Every operation in the document changes data, and those are left out by default.",
+          "Add --allow-writes to let a model call them.",
+        )
+      : new UsageError("--exclude leaves no operation.");
+  }
+  const isTooMany = chosen.length > maxTools;
+  if (ui.ask && (isTooMany || (!earlier && include.length === 0 && chosen.length > 1))) {
+    if (isTooMany) ui.info(printable(describeGroups(chosen)));
+    const picked = await pick(ui.ask, catalog, chosen, maxTools, Object.keys(earlier?.tools ?? {}));
+    // Taking them all also takes those that the API adds later.
+    if (picked.length === chosen.length) return choices;
+    const writes = choices.some((choice) => choice.allowWrites);
+    return [
+      { include: picked.map((key) => key.replace(/ \/?/, " /")), exclude: [], allowWrites: writes },
+    ];
+  }
+  if (!isTooMany) return choices;
+  throw new UsageError(
+    `That would make ${chosen.length} tools, and a model chooses badly among more than ${maxTools}.`,
+    `Choose some with --include or --exclude, or raise --max-tools.\n${describeGroups(chosen)}`,
+  );
+}
+
+async function pick(
+  prompts: Prompts,
+  { names }: Catalog,
+  offered: Operation[],
+  maxTools: number,
+  present: string[],
+): Promise<string[]> {
+  const options = offered.map(({ key, tags, fields }) => ({
+    value: key,
+    label: printable(
+      `${names.get(key)}  ${prose(key, 80)}${tags.length > 0 ? `  [${prose(tags.join(", "), 40)}]` : ""}`,
+    ),
+    hint: printable(prose(fields.summary, 60)) || undefined,
+  }));
+  let picked = offered
+    .map(({ key }) => key)
+    .filter((key) => offered.length <= maxTools || present.includes(key));
+  let problem = "";
+  for (;;) {
+    const limit =
+      offered.length > maxTools ? ` Choose up to ${maxTools} of ${offered.length}.` : "";
+    picked = await prompts.search(
+      `${problem}Which operations become tools?${limit}`,
+      options,
+      picked,
+    );
+    if (picked.length > 0 && picked.length <= maxTools) return picked;
+    problem = `That is ${counted(picked.length, "tool")}. `;
+  }
+}

@@ -1,0 +1,169 @@
+import { join } from "node:path";
+import { UsageError } from "../errors.ts";
+import type { Target } from "../generate/target.ts";
+import { generateApi, type Outcome, type Plan } from "../openapi/generate.ts";
+import { readRecord, recordFormatted } from "../openapi/record.ts";
+import type { Kept } from "../openapi/refresh.ts";
+import { EVERYTHING } from "../openapi/selection.ts";
+import { constantCase, type NamedCredential, nameCredentials } from "../openapi/settings.ts";
+import { describeTool } from "../openapi/writer.ts";
+import { estimateTokens } from "../probe/tokens.ts";
+import { counted, listed, printable } from "../ui/text.ts";
+import type { OpenapiFlags } from "./add-openapi.ts";
+import { describeSkipped, planApi } from "./add-openapi-plan.ts";
+import type { Context, Report } from "./command.ts";
+import type { SettledExtra } from "./create-extras.ts";
+import { type Addition, grow } from "./grow.ts";
+import { fillSecrets, gatherSecrets, storeSecrets } from "./secrets.ts";
+
+const KEPT: Record<Kept["state"], string> = {
+  edited: "you edited it, and there is nothing new for it",
+  outdated: "you edited it, and it would now be generated differently",
+  obsolete: "you edited it, and its operation is gone or no longer chosen",
+  deleted: "you deleted it",
+};
+
+export function addOpenapi(context: Context, spec: string, flags: OpenapiFlags): Promise<Report> {
+  return grow(context, flags, async (target) => {
+    const { draft, name } = target;
+    const record = readRecord(draft);
+    const known = new Set([
+      "all",
+      ...Object.keys(record.files),
+      ...Object.values(record.apis).flatMap(({ tools }) => Object.values(tools)),
+    ]);
+    const replace = flags.replace?.map((typed) => typed.replaceAll("\\", "/").replace(/^\.\//, ""));
+    const unknown = replace?.find((one) => !known.has(one));
+    if (unknown)
+      throw new UsageError(
+        `--replace "${unknown}" is not a tool or a file that came from a document.`,
+      );
+
+    const plan = await planApi(
+      context,
+      spec,
+      { ...flags, replace },
+      { dir: draft.dir, name },
+      record.apis,
+    );
+    const outcome = generateApi(target, plan);
+    // A conflict shows before the person is asked for a secret.
+    draft.changes();
+    announce(context, plan);
+    if (outcome.kept.length > 0) {
+      const lines = outcome.kept.map(({ path, state }) => `${path}: ${KEPT[state]}`);
+      context.ui.section(
+        "Left as they are",
+        printable([...lines, "--replace writes a tool or a file afresh."].join("\n")),
+      );
+    }
+    const unset = await fillSecrets(context, target, neededSecrets(outcome.credentials), flags);
+    return additionOf(target, plan, outcome, unset);
+  });
+}
+
+export async function settleOpenapi(
+  context: Context,
+  spec: string,
+  flags: OpenapiFlags,
+  project: { dir: string; name: string },
+): Promise<SettledExtra> {
+  const plan = await planApi(context, spec, flags, project);
+  announce(context, plan);
+  const credentials = nameCredentials(plan.endpoints, constantCase(project.name), {});
+  const secrets = await gatherSecrets(context, neededSecrets(credentials), flags);
+  const [{ include = [], exclude = [], allowWrites = false } = {}] = plan.choices;
+  const flag = (name: string, value: string | number | undefined) =>
+    value ? [name, String(value)] : [];
+  return {
+    bringsTools: true,
+    words: [
+      ...flag("--from-openapi", /^https?:/i.test(plan.source) ? plan.source : spec),
+      ...flag(
+        "--include",
+        include
+          .filter((one) => one !== EVERYTHING)
+          .map((one) => one.replaceAll(",", "*"))
+          .join(","),
+      ),
+      ...flag("--exclude", exclude.join(",")),
+      ...(allowWrites ? ["--allow-writes"] : []),
+      ...flag("--max-tools", plan.maxTools),
+      ...flag("--base-url", plan.baseUrl),
+    ],
+    generate: (target) =>
+      additionOf(target, plan, generateApi(target, plan), storeSecrets(target, secrets)),
+  };
+}
+
+const neededSecrets = (credentials: NamedCredential[]) =>
+  credentials.flatMap(({ secrets, isNeeded }) => (isNeeded ? secrets : []));
+
+const tokensOf = ({ endpoints }: Plan) =>
+  estimateTokens(
+    endpoints.map((endpoint) => describeTool(endpoint.operation.id || endpoint.path, endpoint)),
+  );
+
+/** Said before any secret is asked for, so that the person knows where it would be sent. */
+function announce({ ui }: Context, plan: Plan): void {
+  const { endpoints, operations, skipped, choices } = plan;
+  if (skipped.length > 0)
+    ui.warn(`Skipped ${counted(skipped.length, "operation")}:\n${describeSkipped(skipped)}`);
+  const addresses = [
+    plan.baseUrl ?? plan.address.url,
+    ...endpoints.flatMap(({ server, auth }) => [
+      plan.baseUrl ? undefined : server,
+      ...auth.flat().map((one) => (one.kind === "clientCredentials" ? one.tokenUrl : undefined)),
+    ]),
+  ];
+  const origins = new Set(
+    addresses.flatMap((url) => (url && URL.canParse(url) ? new URL(url).origin : [])),
+  );
+  const writes = choices.some(({ allowWrites }) => allowWrites)
+    ? 0
+    : operations.filter(({ readOnly }) => !readOnly).length;
+  ui.info(
+    printable(
+      [
+        `${counted(endpoints.length, "tool")}, which cost a model about ${tokensOf(plan).toLocaleString("en")} tokens to list.`,
+        origins.size > 0 && `Requests and credentials go to ${listed([...origins])}.`,
+        writes > 0 &&
+          `Left out: ${counted(writes, "operation")} that can change data. --allow-writes adds those.`,
+      ]
+        .filter(Boolean)
+        .join("\n"),
+    ),
+  );
+}
+
+function additionOf({ draft }: Target, plan: Plan, outcome: Outcome, unset: string[]): Addition {
+  const { tools, written, kept, removed, urlSetting, credentials } = outcome;
+  const baseUrl = plan.baseUrl ?? plan.address.url;
+  const envFile = join(draft.dir, ".env");
+  const optional = credentials.flatMap(({ secrets, isNeeded }) => (isNeeded ? [] : secrets));
+  return {
+    what: `${counted(tools.size, "tool")} for ${plan.name}`,
+    next: [
+      ...(baseUrl
+        ? []
+        : [`The document does not say where the API is. Set ${urlSetting} in ${envFile}.`]),
+      ...unset,
+      ...(optional.length > 0 ? [`Optional, as .env.example explains: ${listed(optional)}.`] : []),
+    ],
+    generated: written,
+    afterwards: ({ dir }) => recordFormatted(dir, written),
+    report: {
+      openapi: {
+        api: plan.name,
+        tools: [...tools].map(([operation, name]) => ({ name, operation })),
+        tokens: tokensOf(plan),
+        baseUrl,
+        baseUrlSetting: urlSetting,
+        secrets: credentials.flatMap(({ secrets }) => secrets),
+        skipped: plan.skipped,
+        kept,
+        removed,
+      },
+    },
+  };
+}

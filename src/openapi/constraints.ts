@@ -1,0 +1,112 @@
+// The limits on one value. What cannot be checked the same everywhere is said in words instead.
+import type { Fields } from "../config/format.ts";
+import { textMatching } from "../generate/example.ts";
+import type { JsonSchema } from "../generate/schema.ts";
+import { prose } from "./prose.ts";
+
+/** Formats that say nothing that the type does not. */
+const PLAIN_FORMATS = /^(u?int\d*|integer|long|float|double|number|string|text|boolean|password)$/i;
+const LONGEST_NOTE = 80;
+
+/** With the highest lower bound that a test's example can meet and stay readable. */
+const SIZES: Record<string, [least: string, most: string, highest: number]> = {
+  string: ["minLength", "maxLength", 256],
+  array: ["minItems", "maxItems", 10],
+  object: ["minProperties", "maxProperties", 1],
+};
+
+/** Adds to `notes` what it leaves out. */
+export function constraintsOf(type: string, schema: Fields, notes: string[]): JsonSchema {
+  const kept: Fields = {};
+  const isUnique = type === "array" && schema.uniqueItems === true;
+  if (SIZES[type]) {
+    const [least, most, highest] = SIZES[type];
+    const [low = 0, high] = [schema[least], schema[most]].map((size) =>
+      Number.isInteger(size) && Number(size) > 0 && Number(size) < 2 ** 31 - 1
+        ? Number(size)
+        : undefined,
+    );
+    if (low > (isUnique ? 1 : highest)) notes.push(`Size: at least ${low}`);
+    else if (low > 0) kept[least] = low;
+    if (high && high >= low) kept[most] = high;
+  }
+  if (isUnique) kept.uniqueItems = true;
+  if (type === "integer" || type === "number") {
+    const range = {
+      ...bound(type, schema, "minimum", notes),
+      ...bound(type, schema, "maximum", notes),
+    };
+    if (!(Number(range.minimum) > Number(range.maximum))) Object.assign(kept, range);
+    const { multipleOf } = schema;
+    if (typeof multipleOf === "number" && multipleOf !== 1)
+      notes.push(`A multiple of ${multipleOf}`);
+  }
+  const { pattern } = schema;
+  if (type === "string" && typeof pattern === "string" && pattern) {
+    // One that nothing seems to match, such as /^a$/ with its slashes, would make the tool useless.
+    if (isPortablePattern(pattern) && textMatching({ ...kept, pattern })) kept.pattern = pattern;
+    else if (pattern.length <= LONGEST_NOTE) notes.push(`Pattern: ${prose(pattern, LONGEST_NOTE)}`);
+  }
+  return kept;
+}
+
+/** The API applies its own defaults. Were we to send them, an update would reset those fields. */
+export function notesOn({ format, default: fallback, deprecated }: Fields): string[] {
+  const shown = isShallow(fallback) && fallback !== "" ? JSON.stringify(fallback) : "";
+  return [
+    typeof format === "string" && format && !PLAIN_FORMATS.test(format)
+      ? `Format: ${format === "byte" ? "base64" : prose(format, LONGEST_NOTE)}`
+      : "",
+    shown && shown.length <= LONGEST_NOTE ? `Default: ${shown}` : "",
+    deprecated === true ? "Deprecated" : "",
+  ].filter(Boolean);
+}
+
+export const isScalar = (value: unknown): value is string | number | boolean =>
+  typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+
+const isShallow = (value: unknown) => [value].flat().every(isScalar);
+
+function bound(
+  type: string,
+  schema: Fields,
+  side: "minimum" | "maximum",
+  notes: string[],
+): JsonSchema {
+  const isLower = side === "minimum";
+  // A number from 3.1 on, and before that a flag beside the inclusive bound.
+  const exclusive = schema[isLower ? "exclusiveMinimum" : "exclusiveMaximum"];
+  const limit = typeof exclusive === "number" ? exclusive : schema[side];
+  const isExclusive = exclusive === true || typeof exclusive === "number";
+  if (typeof limit !== "number" || !(Math.abs(limit) < Number.MAX_SAFE_INTEGER)) return {};
+  if (type === "number") {
+    if (isExclusive) notes.push(`${isLower ? "More" : "Less"} than ${limit}`);
+    return { [side]: limit };
+  }
+  if (isLower) return { minimum: isExclusive ? Math.floor(limit) + 1 : Math.ceil(limit) };
+  return { maximum: isExclusive ? Math.ceil(limit) - 1 : Math.floor(limit) };
+}
+
+const ESCAPE = String.raw`\\[dsw.\\/+*?()[\]{}|^$-]`;
+const IN_CLASS = String.raw`(?:${ESCAPE}|(?!&&|--|~~|\|\|)[^\\[\]])`;
+const ATOM = String.raw`(?:${ESCAPE}|\[${IN_CLASS}+\]|[^\\[\]{}()*+?|^$])`;
+const PORTABLE = new RegExp(
+  String.raw`^(?:${ATOM}(?:[*+?]|\{\d+(?:,\d*)?\})?|\((?:\?:)?|\)\??|[|^$])+$`,
+);
+
+/**
+ * Whether JavaScript, Python and pydantic's Rust engine all take it, and match it quickly: no
+ * look-around, no repeated group, and few repeats. One that fails to compile would stop a server.
+ */
+export function isPortablePattern(pattern: string): boolean {
+  if (!/^[ -~]{1,200}$/.test(pattern) || / {2}|\[\^\]/.test(pattern)) return false;
+  if (!PORTABLE.test(pattern)) return false;
+  const repeats = [...pattern.matchAll(/(\d+),?\}/g)].reduce((sum, [, n]) => sum + Number(n), 0);
+  const choices = pattern.replace(/\\.|\[[^\]]*\]/g, "x").match(/[*+]|,\d*\}/g) ?? [];
+  if (choices.length > 2 || repeats > (pattern.includes("\\w") ? 64 : 512)) return false;
+  try {
+    return Boolean(new RegExp(pattern, "u"));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,93 @@
+import { createHash } from "node:crypto";
+import { wordsOf } from "../scaffold/case.ts";
+import type { Operation } from "./operations.ts";
+
+const LONGEST = 40;
+const VERB =
+  /^(add|cancel|check|create|delete|disable|enable|get|list|patch|post|put|query|read|remove|replace|search|set|start|stop|update)$/;
+const FILLER = /^(a|an|the|for|of|to|in|on|api|rest|using|controller|v\d+)$/;
+
+/** Claude Code calls a tool `mcp__SERVER__TOOL`, and allows that 64 characters. */
+export const longestName = (server: string) => Math.max(24, Math.min(LONGEST, 57 - server.length));
+
+/** Names that differ only in underscores would be one identifier in TypeScript. */
+const essence = (name: string) => name.replace(/[_.-]/g, "").toLowerCase();
+
+interface Constraints {
+  longest?: number;
+  /** By key, the names that operations were given earlier, and keep. */
+  earlier?: Record<string, string>;
+  /** Whether the project has something else of this name. */
+  isTaken?(name: string): boolean;
+}
+
+/**
+ * A name for each operation of a document, by its key. Where two would share one, neither gets
+ * it, so a name depends neither on the order of the document nor on what was chosen from it.
+ */
+export function nameTools(
+  operations: Operation[],
+  { longest = LONGEST, earlier = {}, isTaken = () => false }: Constraints = {},
+): Map<string, string> {
+  const names = new Map(Object.entries(earlier));
+  const used = new Set([...names.values()].map(essence));
+  let unnamed = operations.filter(({ key }) => !names.has(key));
+  for (let round = 0; unnamed.length > 0; round++) {
+    const claims = new Map<string, Operation[]>();
+    const candidates = new Map(unnamed.map((one) => [one, candidate(one, round, longest)]));
+    for (const [operation, name] of candidates) {
+      claims.set(essence(name), [...(claims.get(essence(name)) ?? []).slice(0, 1), operation]);
+    }
+    for (const [{ key }, name] of candidates) {
+      const isShared = claims.get(essence(name))?.some((other) => other.key !== key);
+      if (isShared || used.has(essence(name)) || isTaken(name)) continue;
+      names.set(key, name);
+      used.add(essence(name));
+    }
+    unnamed = unnamed.filter(({ key }) => !names.has(key));
+  }
+  return names;
+}
+
+/** From the id, then from the method and path, then with a mark that only this operation has. */
+function candidate({ id, key, method, path }: Operation, round: number, longest: number): string {
+  const byPath = wordsOf(
+    `${method} ${path.replace(/\{([^{}]*)\}(?=.*[\w{])|\{/g, (text) => (text === "{" ? " by " : " "))}`,
+  );
+  const byId = wordsOf(id);
+  const words = round === 1 || byId.length === 0 ? byPath : byId;
+  if (/^\d/.test(words[0] ?? "")) words.unshift(method.toLowerCase());
+  if (round < 2) return shorten(words, longest);
+  const mark = createHash("sha256")
+    .update(key)
+    .digest("hex")
+    .slice(round - 2, round + 2);
+  return `${shorten(words, longest - 5)}_${mark}`;
+}
+
+/** Drops fillers and repeats, then the words that follow the first, but never a verb or the last. */
+function shorten(all: string[], longest: number): string {
+  if (all.join("_").length <= longest) return all.join("_");
+  const words = all.filter(
+    (word, at) => at === 0 || (!FILLER.test(word) && all.indexOf(word) === at),
+  );
+  while (words.length > 2 && words.join("_").length > longest) {
+    const at = words.findIndex((word, index) => index > 0 && !VERB.test(word));
+    words.splice(at === -1 || at === words.length - 1 ? 0 : at, 1);
+  }
+  return words.join("_").slice(0, longest).replace(/_$/, "");
+}
+
+/** A short name for an API, for its module and its entry in the record. */
+export function apiName(title: string, { whole = false } = {}): string {
+  const words = wordsOf(title).filter(
+    (word) =>
+      whole || !/^(the|api|apis|rest|restful|openapi|swagger|spec|documentation|v?\d+)$/.test(word),
+  );
+  return words
+    .slice(0, whole ? undefined : 3)
+    .join("_")
+    .slice(0, 40)
+    .replace(/^(?![a-z])/, "api_")
+    .replace(/_$/, "");
+}

@@ -1,0 +1,117 @@
+import { indent, pythonValue } from "../generate/literals.ts";
+import { pythonModule } from "../generate/python-module.ts";
+import { pythonTool } from "../generate/tool.ts";
+import { quote } from "../languages/quote.ts";
+import { pascalCase } from "../scaffold/case.ts";
+import type { Argument, Endpoint } from "./endpoint.ts";
+import type { NamedCredential } from "./settings.ts";
+import { authOf, contentTypeOf, holdsFiles, partsOf, type Writer } from "./writer.ts";
+
+const from = (module: string, names: string) =>
+  Object.fromEntries(names.split(" ").map((name) => [name, module]));
+
+const CLIENT = {
+  ...from("..rest.body", "form_body json_body multipart_body raw_body upload"),
+  ...from("..rest.credentials", "ApiKey Basic Bearer ClientCredentials"),
+  Api: "..rest.client",
+  CallToolResult: "mcp.types",
+  Styled: "..rest.encode",
+};
+
+/** On one line if that is short, and else one item a line. */
+function enclosed(opening: string, items: string[], closing: string): string {
+  const line = opening + items.join(", ") + closing;
+  if (line.length <= 80 && !line.includes("\n")) return line;
+  return `${opening}\n${indent(items.join(",\n"), 4)},\n${closing}`;
+}
+
+const dict = (entries: [string, string][]) =>
+  enclosed(
+    "{",
+    entries.map(([key, code]) => `${quote(key)}: ${code}`),
+    "}",
+  );
+
+function credentialCode({ credential, stem, secrets }: NamedCredential): string {
+  const more =
+    credential.kind === "apiKey"
+      ? [quote(credential.in), quote(credential.name)]
+      : credential.kind === "clientCredentials"
+        ? [`settings.${stem}_TOKEN_URL or ${quote(credential.tokenUrl)}`]
+        : [];
+  return enclosed(`${pascalCase(credential.kind)}(`, [...secrets.map(quote), ...more], ")");
+}
+
+function callCode(endpoint: Endpoint, identifiers: Map<string, string>): string {
+  const { operation, body, server, scopes } = endpoint;
+  const codeOf = (one: Argument) => {
+    const value = identifiers.get(one.argument) as string;
+    if (holdsFiles(one)) return `upload(${value})`;
+    if (!one.style) return value;
+    return `Styled(${value}, ${quote(one.style.style)}${one.style.explode ? ", explode=True" : ""})`;
+  };
+  const { named, fields, whole } = partsOf(endpoint, codeOf, quote);
+  const [auth, contentType] = [authOf(endpoint), contentTypeOf(endpoint)];
+  const content = [whole ?? dict(fields), ...(contentType ? [quote(contentType)] : [])];
+  const options = [
+    quote(operation.method),
+    quote(endpoint.path),
+    server && `server=${quote(server)}`,
+    ...named.map(([part, entries]) => `${part}=${dict(entries)}`),
+    body && `body=${body.kind}_body(${content.join(", ")})`,
+    auth && `auth=${pythonValue(auth)}`,
+    scopes.length > 0 && `scopes=${pythonValue(scopes)}`,
+  ];
+  return enclosed(
+    "return await api.call(",
+    options.filter((option): option is string => Boolean(option)),
+    ")",
+  );
+}
+
+export const python: Writer = {
+  // The ending keeps it from being a keyword.
+  moduleFile: (name) => `${name}_api.py`,
+
+  module({ urlSetting, defaultUrl, credentials }) {
+    const options = [
+      `url_setting=${quote(urlSetting)}`,
+      ...(defaultUrl ? [`default_url=${quote(defaultUrl)}`] : []),
+      `credentials=${dict(credentials.map((one) => [one.credential.id, credentialCode(one)]))}`,
+    ];
+    return pythonModule(enclosed("api = Api(", options, ")"), {
+      ...CLIENT,
+      settings: "..settings",
+    });
+  },
+
+  tool(tool, identifier, endpoint, api) {
+    const inBody = endpoint.arguments.filter((one) => one.in === "field" || one.in === "body");
+    return pythonTool(tool, identifier, {
+      imports: { ...CLIENT, api: `..apis.${python.moduleFile(api).replace(/\.py$/, "")}` },
+      returns: "CallToolResult",
+      omittable: endpoint.body?.kind === "json" ? inBody.map(({ argument }) => argument) : [],
+      body: (parameters) =>
+        callCode(endpoint, new Map(parameters.map(({ name, identifier }) => [name, identifier]))),
+    });
+  },
+
+  test(name, _, expected) {
+    const lines = [
+      `request = await api.request_of(${quote(name)}, ${pythonValue(expected.input)})`,
+      `assert request.line == ${quote(expected.line)}`,
+      ...(["query", "headers"] as const).flatMap((part) =>
+        expected[part].map(
+          ([key, text]) => `assert request.${part}[${quote(key)}] == ${quote(text)}`,
+        ),
+      ),
+      ...("json" in expected ? [`assert request.json() ${comparison(expected.json)}`] : []),
+      ...expected.contains.map((text) => `assert ${quote(text)} in request.body`),
+    ];
+    const signature = `async def test_${name}_sends_its_request(api: MockApi) -> None:`;
+    return `from mock_api import MockApi\n\n\n${signature}\n${indent(lines.join("\n"), 4)}\n`;
+  },
+};
+
+const comparison = (value: unknown) =>
+  `${value === null || typeof value === "boolean" ? "is" : "=="} ${pythonValue(value)}`;

@@ -1,0 +1,59 @@
+// Brings generated files up to date, and never loses an edit.
+import type { Draft } from "../scaffold/draft.ts";
+import { type FileRecord, hashOf } from "./record.ts";
+
+export interface Kept {
+  path: string;
+  /** `outdated`: edited, and the document now gives other code. `obsolete`: edited, and no longer chosen. */
+  state: "edited" | "outdated" | "obsolete" | "deleted";
+}
+
+export class Refresh {
+  readonly written: string[] = [];
+  readonly kept: Kept[] = [];
+  readonly #draft: Draft;
+  readonly #records: Record<string, FileRecord>;
+
+  constructor(draft: Draft, records: Record<string, FileRecord>) {
+    this.#draft = draft;
+    this.#records = records;
+  }
+
+  /** Whether the file is now as `text` says. If not, it is as its owner left it. */
+  write(path: string, text: string, { replace = false } = {}): boolean {
+    const record = this.#records[path];
+    const generated = hashOf(text);
+    const state = this.#stateOf(path);
+    const isCurrent = record?.generated === generated;
+    if (record && state !== "unedited" && !replace && this.#draft.read(path) !== text) {
+      this.kept.push({ path, state: state === "edited" && !isCurrent ? "outdated" : state });
+      return false;
+    }
+    if (isCurrent && state === "unedited") return true;
+    if (record || replace) this.#draft.write(path, text);
+    else this.#draft.create(path, text);
+    this.#records[path] = { generated };
+    this.written.push(path);
+    return true;
+  }
+
+  /** Deletes files that belong together, unless one of them has been edited. */
+  remove(paths: string[], { replace = false } = {}): boolean {
+    const ours = paths.filter((path) => this.#records[path]);
+    const edited = replace ? [] : ours.filter((path) => this.#stateOf(path) === "edited");
+    for (const path of edited) this.kept.push({ path, state: "obsolete" });
+    if (edited.length > 0) return false;
+    for (const path of ours) {
+      this.#draft.delete(path);
+      delete this.#records[path];
+    }
+    return true;
+  }
+
+  #stateOf(path: string): "unedited" | "edited" | "deleted" {
+    const text = this.#draft.read(path);
+    if (text === undefined) return "deleted";
+    const { generated, formatted } = this.#records[path] ?? {};
+    return [generated, formatted].includes(hashOf(text)) ? "unedited" : "edited";
+  }
+}

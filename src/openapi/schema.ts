@@ -1,0 +1,283 @@
+// A schema of any OpenAPI version -> one that every host takes: written out in place, with one
+// type a value, `anyOf` as its only combinator, and a bounded size. Where it cannot say the same
+// as the original it allows more, never less, since the API has the last word.
+import { type Fields, isFields } from "../config/format.ts";
+import type { JsonSchema } from "../generate/schema.ts";
+import { constraintsOf, isScalar, notesOn } from "./constraints.ts";
+import { type Document, fieldsOf, itemsOf } from "./document.ts";
+import { prose, sentences } from "./prose.ts";
+
+/** Levels of nesting to try in turn, until the schema fits its budget. */
+const DEPTHS = [8, 5, 4, 3, 2];
+/** About as many characters of JSON. */
+const BUDGET = 12_000;
+const LONGEST_DESCRIPTION = 300;
+const MOST_CHOICES = 100;
+
+const TYPES = ["string", "integer", "number", "boolean", "array", "object"];
+const TYPE_ALIASES: Record<string, string> = { int: "integer", long: "integer", bool: "boolean" };
+
+/** How a tool takes a file: from the model, never from this machine's disk. */
+export const FILE: JsonSchema = {
+  type: "object",
+  properties: {
+    content: { type: "string", description: "The file's text, or its bytes in base64" },
+    encoding: { type: "string", enum: ["text", "base64"], description: "Default: text" },
+    filename: { type: "string" },
+    content_type: { type: "string", description: "Such as image/png" },
+  },
+  required: ["content"],
+  additionalProperties: false,
+};
+
+export const isFile = (schema: JsonSchema | undefined) => schema?.properties === FILE.properties;
+
+interface Walk {
+  document: Document;
+  /** Binary strings this many levels down or less are files. */
+  fileDepth: number;
+  deepest: number;
+  budget: number;
+  /** The schemas that we are inside of, each as the parts that give it its structure. */
+  ancestors: Fields[][];
+}
+
+class OverBudget extends Error {}
+
+export function portableSchema(document: Document, schema: unknown, fileDepth = -1): JsonSchema {
+  const attempt = (deepest: number, budget: number) =>
+    convert({ document, fileDepth, deepest, budget, ancestors: [] }, [schema], 0);
+  for (const deepest of DEPTHS) {
+    try {
+      return attempt(deepest, BUDGET);
+    } catch (error) {
+      if (!(error instanceof OverBudget)) throw error;
+    }
+  }
+  return attempt(1, Number.POSITIVE_INFINITY);
+}
+
+/** The schemas that all apply: these, what they refer to, and their `allOf`. The nearest is first. */
+function partsOf({ document }: Walk, schemas: unknown[]): Fields[] {
+  // The loop also visits what it adds.
+  const parts = new Set(schemas.filter(isFields));
+  for (const part of parts) {
+    const referred = typeof part.$ref === "string" ? document.target(part.$ref) : undefined;
+    const choices = choicesOf(part);
+    for (const inner of [referred, ...itemsOf(part.allOf), choices.length === 1 && choices[0]]) {
+      if (isFields(inner)) parts.add(inner);
+    }
+  }
+  return [...parts];
+}
+
+const choicesOf = (part: Fields) => itemsOf(part.oneOf ?? part.anyOf);
+const isUnion = (part: Fields) => choicesOf(part).length > 1;
+
+function convert(
+  walk: Walk,
+  schemas: unknown[],
+  depth: number,
+  settled: Fields[] = [],
+): JsonSchema {
+  const parts = partsOf(walk, schemas);
+  const merged: Fields = Object.assign({}, ...parts.toReversed());
+  const text = prose(merged.description, LONGEST_DESCRIPTION);
+  walk.budget -= 30 + text.length;
+  if (walk.budget < 0) throw new OverBudget();
+
+  const structure = parts.filter(
+    (part) => part.properties || part.items || isFields(part.additionalProperties) || isUnion(part),
+  );
+  const isCircular =
+    settled.length === 0 &&
+    structure.length > 0 &&
+    walk.ancestors.some(
+      (above) =>
+        above.length === structure.length && above.every((part) => structure.includes(part)),
+    );
+  const inner = {
+    walk,
+    parts,
+    depth,
+    isCut: isCircular || depth >= walk.deepest || walk.ancestors.length > 4 * walk.deepest,
+  };
+  const notes = notesOn(merged);
+  if (isCircular) notes.push("Nests: it has the same shape as the value that it is part of");
+
+  walk.ancestors.push(structure);
+  const union = parts.find((part) => isUnion(part) && !settled.includes(part));
+  const options = union
+    ? unionOptions(inner, union, settled, merged, notes)
+    : typesOf(merged).map((type) => ofType(inner, type, merged, notes));
+  walk.ancestors.pop();
+
+  const isNullable =
+    merged.nullable === true ||
+    merged["x-nullable"] === true ||
+    [merged.type].flat().includes("null") ||
+    (merged.type === undefined && itemsOf(merged.enum).includes(null));
+  const isOnlyNull = merged.type === "null";
+  if (isOnlyNull || (isNullable && options.length > 0)) options.push({ type: "null" });
+  return described(anyOf(options), sentences(text, ...notes));
+}
+
+export function described(schema: JsonSchema, description: string): JsonSchema {
+  return description ? { ...schema, description } : schema;
+}
+
+/** No options, or one that allows anything, allow anything. */
+export function anyOf(options: JsonSchema[]): JsonSchema {
+  const flat = options.flatMap((option) => option.anyOf ?? [option]);
+  if (flat.some(({ type }) => !type)) return {};
+  const distinct = new Map(
+    flat.map((option) => [JSON.stringify({ ...option, description: undefined }), option]),
+  );
+  return distinct.size > 1 ? { anyOf: [...distinct.values()] } : (flat[0] ?? {});
+}
+
+interface Place {
+  walk: Walk;
+  parts: Fields[];
+  depth: number;
+  /** Whether what it holds is left undescribed. */
+  isCut: boolean;
+}
+
+function unionOptions(
+  place: Place,
+  union: Fields,
+  settled: Fields[],
+  merged: Fields,
+  notes: string[],
+) {
+  const { walk, parts, depth, isCut } = place;
+  const choices = choicesOf(union);
+  if (isCut || settled.length > 2) {
+    const kinds = choices.map((choice) => {
+      const choiceParts = partsOf(walk, [choice]);
+      const own = Object.assign({}, ...choiceParts.toReversed());
+      return own.type === "null" ? ["null"] : typesOf({ type: merged.type, ...own });
+    });
+    if (kinds.some((types) => types.length === 0)) return [];
+    return kinds.flat().map((type) => (type === "array" ? { type, items: {} } : { type }));
+  }
+  const convertChoice = (...schemas: unknown[]) =>
+    convert(walk, schemas, depth, [...settled, union]);
+  if (!parts.some(({ properties }) => properties)) {
+    // What stands beside the union holds for each choice, but is described once.
+    const unsaid = { description: "", default: "", format: "", deprecated: false };
+    return choices.map((choice) => convertChoice(...partsOf(walk, [choice]), unsaid, ...parts));
+  }
+  // An object with properties of its own stays one object, and each choice adds optional ones.
+  const base = ofType(place, "object", merged, notes);
+  const added = new Map<string, JsonSchema[]>();
+  for (const option of choices.map((choice) => convertChoice(choice))) {
+    for (const { properties = {} } of option.anyOf ?? [option]) {
+      for (const [name, schema] of Object.entries(properties)) {
+        const declared = parts.some((part) => Object.hasOwn(fieldsOf(part.properties), name));
+        if (!declared) added.set(name, [...(added.get(name) ?? []), schema]);
+      }
+    }
+  }
+  const extra = Object.fromEntries([...added].map(([name, schemas]) => [name, anyOf(schemas)]));
+  return [{ ...base, properties: { ...base.properties, ...extra } }];
+}
+
+function valuesOf(schema: Fields): (string | number | boolean)[] {
+  const values = "const" in schema ? [schema.const] : itemsOf(schema.enum);
+  return values.every((value) => value === null || isScalar(value)) ? values.filter(isScalar) : [];
+}
+
+const typeOfValue = (value: unknown) => (Number.isInteger(value) ? "integer" : typeof value);
+
+/** As declared, or else as the other keywords imply. */
+function typesOf(schema: Fields): string[] {
+  const declared = [schema.type]
+    .flat()
+    .map((type) => (typeof type === "string" ? type.toLowerCase() : ""))
+    .map((type) => (type === "file" ? "string" : (TYPE_ALIASES[type] ?? type)))
+    .filter((type) => TYPES.includes(type));
+  if (declared.length > 0 || schema.type === "null") return declared;
+  if (schema.properties || schema.additionalProperties || Array.isArray(schema.required))
+    return ["object"];
+  if (schema.items || schema.prefixItems) return ["array"];
+  if (schema.pattern || schema.maxLength || schema.contentMediaType || schema.format === "binary")
+    return ["string"];
+  return [...new Set(valuesOf(schema).map(typeOfValue))];
+}
+
+function ofType(place: Place, type: string, merged: Fields, notes: string[]): JsonSchema {
+  const { walk, parts, depth, isCut } = place;
+  const isBinary =
+    merged.type === "file" ||
+    merged.format === "binary" ||
+    (merged.contentMediaType && !merged.contentEncoding);
+  if (type === "string" && isBinary && depth <= walk.fileDepth) {
+    notes.length = 0;
+    return FILE;
+  }
+  // YAML reads the unquoted choices of a string as numbers or booleans.
+  const choices = valuesOf(merged).map((value) =>
+    merged.type === "string" ? String(value) : value,
+  );
+  const values = [...new Set(choices)].filter(
+    (value) => typeOfValue(value) === type || typeof value === type,
+  );
+  if (values.length > MOST_CHOICES) {
+    notes.push(
+      `One of ${values.length} values, such as ${prose(values.slice(0, 3).join(", "), 80)}`,
+    );
+  } else if (values.length > 0 && !(type === "boolean" && values.length === 2)) {
+    walk.budget -= values.join('","').length;
+    return { type, enum: values };
+  }
+  const schema = { type, ...constraintsOf(type, merged, notes) };
+  if (type === "object") return isCut ? { type } : { ...schema, ...membersOf(place) };
+  if (type !== "array") return schema;
+
+  const isTuple = merged.prefixItems || Array.isArray(merged.items);
+  const items = isTuple ? [] : parts.map((part) => part.items);
+  // A list of plain values is no deeper than they are, so it is described even at the cut.
+  const holdsLists = partsOf(walk, items).some((part) => part.items || isUnion(part));
+  if (isCut && holdsLists) return { ...schema, items: {} };
+  return {
+    ...schema,
+    items: convert(walk, items, isCut ? Math.max(depth, walk.deepest) : depth + Number(holdsLists)),
+  };
+}
+
+function membersOf({ walk, parts, depth }: Place): JsonSchema {
+  const declared = new Map<string, unknown[]>();
+  const required = new Set<string>();
+  for (const part of parts) {
+    for (const [name, schema] of Object.entries(fieldsOf(part.properties))) {
+      declared.set(name, [schema, ...(declared.get(name) ?? [])]);
+      if (fieldsOf(schema).required === true) required.add(name);
+    }
+    for (const name of itemsOf(part.required)) if (typeof name === "string") required.add(name);
+  }
+  const names = [...new Set([...declared.keys(), ...required])].filter((name) => {
+    const schemas = declared.get(name) ?? [];
+    return (
+      !schemas.includes(false) && !partsOf(walk, schemas).some(({ readOnly }) => readOnly === true)
+    );
+  });
+  const members: JsonSchema = {};
+  if (names.length > 0) {
+    members.properties = Object.fromEntries(
+      names.map((name) => [name, convert(walk, declared.get(name) ?? [], depth + 1)]),
+    );
+  }
+  if (names.some((name) => required.has(name))) {
+    members.required = names.filter((name) => required.has(name));
+  }
+  const others = parts.find((part) => "additionalProperties" in part)?.additionalProperties;
+  if (parts.some((part) => part.patternProperties)) members.additionalProperties = true;
+  else if (others === false && !parts.some(isUnion)) members.additionalProperties = false;
+  else if (others) {
+    const schema = convert(walk, [others], depth + 1);
+    members.additionalProperties = schema.type || schema.anyOf ? schema : true;
+  }
+  return members;
+}

@@ -1,0 +1,113 @@
+// Where a document and the files that it refers to may be read from.
+import { createReadStream, realpathSync, statSync } from "node:fs";
+import { dirname, isAbsolute, relative, sep } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { messageOf, systemCodeOf } from "../errors.ts";
+import { resolveTyped } from "../files.ts";
+import type { Host } from "../host.ts";
+import { Unusable } from "./parse.ts";
+
+const MAX_MEGABYTES = 64;
+const DOWNLOAD_SECONDS = 60;
+const MAX_REDIRECTS = 5;
+
+export function locate(typed: string, host: Host): URL {
+  const text = typed.trim();
+  return /^(https?|file):\/\//i.test(text) && URL.canParse(text)
+    ? new URL(text)
+    : pathToFileURL(resolveTyped(text, host));
+}
+
+/** Without a URL's password and query, which may be secrets. */
+export function shownLocation(url: URL): string {
+  return url.protocol === "file:" ? fileURLToPath(url) : url.origin + url.pathname;
+}
+
+/** Reads one document's files, which share a size limit. */
+export class Reader {
+  /** The main file, after any redirect. */
+  root: URL;
+  readonly #given: URL;
+  readonly #signal: AbortSignal;
+  #bytesLeft = MAX_MEGABYTES * 2 ** 20;
+
+  constructor(root: URL, signal: AbortSignal) {
+    this.root = root;
+    this.#given = root;
+    this.#signal = signal;
+  }
+
+  async read(url: URL): Promise<string> {
+    const isRoot = url === this.#given;
+    try {
+      if (!isRoot) this.#confine(url);
+      const chunks: Uint8Array[] = [];
+      const stream = url.protocol === "file:" ? this.#open(url) : await this.#download(url, isRoot);
+      for await (const chunk of stream) {
+        this.#checkSize(chunk.length);
+        this.#bytesLeft -= chunk.length;
+        chunks.push(chunk);
+      }
+      const text = new TextDecoder().decode(Buffer.concat(chunks));
+      if (text.includes("\0")) throw new Unusable("is not UTF-8 text");
+      return text;
+    } catch (error) {
+      this.#signal.throwIfAborted();
+      if (error instanceof Unusable) throw error;
+      if (systemCodeOf(error) === "ENOENT") throw new Unusable("does not exist");
+      throw new Unusable(`could not be read: ${messageOf((error as Error).cause ?? error)}`);
+    }
+  }
+
+  #confine(url: URL): void {
+    if (url.protocol !== this.root.protocol || url.host !== this.root.host) {
+      throw new Unusable("is on another origin than the document, and was not read");
+    }
+    if (url.protocol !== "file:") return;
+    const [folder, file] = [dirname(fileURLToPath(this.root)), fileURLToPath(url)];
+    if (!isInside(folder, file) || !isInside(realpathSync(folder), realpathSync(file))) {
+      throw new Unusable("is outside the document's folder, and was not read");
+    }
+  }
+
+  #checkSize(bytes: number): void {
+    if (bytes > this.#bytesLeft) {
+      throw new Unusable(`takes the document past the limit of ${MAX_MEGABYTES} MB`);
+    }
+  }
+
+  #open(url: URL): AsyncIterable<Uint8Array> {
+    const stats = statSync(url);
+    if (stats.isDirectory()) throw new Unusable("is a folder, not a file");
+    this.#checkSize(stats.size);
+    return createReadStream(url, { highWaterMark: 2 ** 20, signal: this.#signal });
+  }
+
+  async #download(first: URL, isRoot: boolean): Promise<AsyncIterable<Uint8Array> | []> {
+    const signal = AbortSignal.any([this.#signal, AbortSignal.timeout(DOWNLOAD_SECONDS * 1000)]);
+    const { origin, username, password } = this.#given;
+    const login = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString("base64");
+    let url = first;
+    for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
+      url = new URL(url.origin + url.pathname + url.search);
+      const headers = new Headers({ Accept: "application/json, application/yaml, */*;q=0.8" });
+      if (username && url.origin === origin) headers.set("Authorization", `Basic ${login}`);
+      const response = await fetch(url, { headers, signal, redirect: "manual" });
+      if (response.ok) {
+        if (isRoot) this.root = url;
+        return response.body ?? [];
+      }
+      await response.body?.cancel();
+      const location = response.status < 400 && response.headers.get("location");
+      if (!location) throw new Unusable(`was answered with status ${response.status}`);
+      url = new URL(location, url);
+      if (!isRoot) this.#confine(url);
+    }
+    throw new Unusable(`redirects more than ${MAX_REDIRECTS} times`);
+  }
+}
+
+function isInside(folder: string, file: string): boolean {
+  const path = relative(folder, file);
+  return path.split(sep)[0] !== ".." && !isAbsolute(path);
+}

@@ -1,0 +1,69 @@
+import type { ToolDescription } from "../generate/tool.ts";
+import type { Argument, Endpoint } from "./endpoint.ts";
+import type { Expectation } from "./expectation.ts";
+import { isFile } from "./schema.ts";
+import type { NamedCredential } from "./settings.ts";
+
+export interface ApiModule {
+  urlSetting: string;
+  defaultUrl: string | undefined;
+  credentials: NamedCredential[];
+}
+
+/** The code of one language. `module` is the file that the API's tools share, without its folder. */
+export interface Writer {
+  moduleFile(name: string): string;
+  module(api: ApiModule): string;
+  tool(tool: ToolDescription, identifier: string, endpoint: Endpoint, api: string): string;
+  test(name: string, endpoint: Endpoint, expected: Expectation): string;
+}
+
+export function describeTool(name: string, endpoint: Endpoint): ToolDescription {
+  const { title, description, inputSchema, annotations } = endpoint;
+  return { name, title, description, inputSchema, annotations };
+}
+
+export function holdsFiles({ schema }: Argument): boolean {
+  return (schema.anyOf ?? [schema]).every(
+    (one) => one.type === "null" || isFile(one) || isFile(one.items),
+  );
+}
+
+/** The ways to log in as a call states them, or nothing where it needs none. */
+export function authOf({ auth }: Endpoint): string[][] | undefined {
+  return auth.flat().length > 0 ? auth.map((way) => way.map(({ id }) => id)) : undefined;
+}
+
+/** Only where the client would not choose it by itself. */
+export function contentTypeOf({ body }: Endpoint): string | undefined {
+  if (body?.kind === "json")
+    return body.contentType === "application/json" ? undefined : body.contentType;
+  return body?.kind === "raw" && body.contentType !== "application/octet-stream"
+    ? body.contentType
+    : undefined;
+}
+
+/** The parts of a call that hold named values, each with the code of its values. */
+export function partsOf(
+  endpoint: Endpoint,
+  codeOf: (argument: Argument) => string,
+  literal: (text: string) => string,
+) {
+  const at = (place: Argument["in"], fixed: [string, string][] = []): [string, string][] => [
+    ...fixed.map(([name, text]): [string, string] => [name, literal(text)]),
+    ...endpoint.arguments
+      .filter((one) => one.in === place)
+      .map((one): [string, string] => [one.name, codeOf(one)]),
+  ];
+  const parts = {
+    params: at("path"),
+    query: at("query", endpoint.fixedQuery),
+    headers: at("header", endpoint.accept ? [["Accept", endpoint.accept]] : []),
+    cookies: at("cookie"),
+  };
+  return {
+    named: Object.entries(parts).filter(([, entries]) => entries.length > 0),
+    fields: at("field"),
+    whole: at("body")[0]?.[1],
+  };
+}

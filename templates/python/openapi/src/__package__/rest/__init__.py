@@ -1,0 +1,1 @@
+"""A small client for REST APIs. client.py is the place to start reading."""

@@ -1,0 +1,30 @@
+import type { StandardSchemaWithJSON } from "@modelcontextprotocol/server";
+
+/** The same schema, listed without the forms of zod's that some hosts refuse or that only cost tokens. */
+export function portable<Input>(
+  schema: StandardSchemaWithJSON<unknown, Input>,
+): StandardSchemaWithJSON<unknown, Input> {
+  const standard = schema["~standard"];
+  const input: typeof standard.jsonSchema.input = (options) =>
+    tidy(structuredClone(standard.jsonSchema.input(options)));
+  return { "~standard": { ...standard, jsonSchema: { ...standard.jsonSchema, input } } };
+}
+
+function tidy(schema: Record<string, unknown>): Record<string, unknown> {
+  const { type, properties, anyOf, items, additionalProperties: others } = schema;
+  if (schema.minimum === Number.MIN_SAFE_INTEGER) delete schema.minimum;
+  if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
+  if (JSON.stringify(others) === "{}") schema.additionalProperties = true;
+  if ("const" in schema) {
+    schema.enum = [schema.const];
+    delete schema.const;
+  }
+  if (Array.isArray(type) && !anyOf) {
+    schema.anyOf = type.map((one) => ({ type: one }));
+    delete schema.type;
+  }
+  for (const inner of [Object.values(properties ?? {}), anyOf, items, others].flat()) {
+    if (inner && typeof inner === "object") tidy(inner as typeof schema);
+  }
+  return schema;
+}
