@@ -11,6 +11,7 @@ import {
   probeEitherEra,
   type Use,
 } from "../probe/session.ts";
+import { outputOf } from "../probe/stdio-transport.ts";
 import { isSecretName, redact } from "../redact.ts";
 import { listed, printable, printableJson } from "../ui/text.ts";
 import { type Prompts, promptsFor, type Ui } from "../ui/ui.ts";
@@ -136,7 +137,7 @@ function callFailure({ name }: Tool, failure: Failure, secrets: string[]): CliEr
   const { error, process, timedOut } = failure;
   const cause = process?.ending ? `the server ${describeFailure(failure)}` : messageOf(error);
   return new CliError("call-failed", redact(`The call of ${name} failed: ${cause}.`, secrets), {
-    evidence: shownOutput([...(process?.strayLines ?? []), process?.stderr].join("\n"), secrets),
+    evidence: shownOutput(process && outputOf(process), secrets),
     hint: timedOut ? "If the tool is only slow, raise --timeout." : undefined,
   });
 }

@@ -22,21 +22,29 @@ export interface Agenda {
   /** Set where only entries of one name matter. */
   name?: string;
   project?: Project;
+  /** Why the project could not be read, which must not hold up the rest. */
+  unopened?: CliError;
   /** A command line or a URL. */
   direct?: Subject;
   /** Whether the person named, or agreed to, what the project's folder defines. */
   trusted: boolean;
 }
 
-const MANIFESTS = ["package.json", "pyproject.toml", "requirements.txt", "server.py", "main.py"];
-const USES_MCP =
-  /"(@modelcontextprotocol\/(sdk|server)|fastmcp|xmcp|mcp-framework)"|(^|["']|(from|import) )(fast)?mcp(?=[[<>=~.]|\s*$|["'],|["']\s*\]| [<>=~i])/m;
+const IN_PYTHON = /(^|["']|(from|import) )(fast)?mcp(?=[[<>=~."']|\s*$| [<>=~i])/m;
+const SIGNS_OF_MCP = {
+  "package.json": /"(@modelcontextprotocol\/(sdk|server)|fastmcp|xmcp|mcp-framework)"\s*:/,
+  "pyproject.toml": IN_PYTHON,
+  "requirements.txt": IN_PYTHON,
+  "server.py": IN_PYTHON,
+  "main.py": IN_PYTHON,
+};
 
 /** Any folder may have a package.json, and only a server is to be started. */
-export function serverProjectIn(dir: string, host: Host): Project | undefined {
-  const files = MANIFESTS.map((name) => join(dir, name)).filter(isFile);
-  const isKeyword = /"keywords":\s*\[[^\]]*\]/;
-  if (!files.some((file) => USES_MCP.test(readText(file).replace(isKeyword, "")))) return undefined;
+function serverProjectIn(dir: string, host: Host): Project | undefined {
+  const usesMcp = Object.entries(SIGNS_OF_MCP).some(
+    ([name, sign]) => isFile(join(dir, name)) && sign.test(readText(join(dir, name))),
+  );
+  if (!usesMcp) return undefined;
   try {
     return openProject(dir, host);
   } catch (error) {
@@ -57,8 +65,13 @@ function leadsIntoProject({ raw, place }: Registered, { where }: Inventory): boo
 
 export function everything(inventory: Inventory): Agenda {
   const { where, readings, entries } = inventory;
-  const project = serverProjectIn(where.projectDir, where.host);
-  return { inventory, readings, entries, project, trusted: false };
+  const agenda = { inventory, readings, entries, trusted: false };
+  try {
+    return { ...agenda, project: serverProjectIn(where.projectDir, where.host) };
+  } catch (error) {
+    if (error instanceof CliError) return { ...agenda, unopened: error };
+    throw error;
+  }
 }
 
 /** The folder's own project and files, and the user's entries for that project. */

@@ -6,8 +6,10 @@ import type { Host } from "../host.ts";
 import { type Era, MODERN_REVISION } from "../probe/connect.ts";
 import type { HttpRecord } from "../probe/http-transport.ts";
 import { LimitPassed } from "../probe/limits.ts";
-import { describeFailure, type Failure, QUESTION } from "../probe/session.ts";
+import { questionIn } from "../probe/question.ts";
+import { describeFailure, type Failure } from "../probe/session.ts";
 import type { ProcessRecord } from "../probe/stdio-transport.ts";
+import { outputOf } from "../probe/stdio-transport.ts";
 import { counted } from "../ui/text.ts";
 import { error, type Fault, warning } from "./finding.ts";
 import { type Subject, starterOf } from "./subject.ts";
@@ -56,6 +58,17 @@ export function noiseFault({ strayLines }: ProcessRecord): Fault | undefined {
     "It writes text to stdout, which must carry only MCP messages, one a line.",
     "Log to stderr: console.error in place of console.log, print(..., file=sys.stderr) in Python.",
     { evidence: strayLines.join("\n") },
+  );
+}
+
+export function promptFault(process: ProcessRecord): Fault | undefined {
+  const evidence = questionIn(process);
+  if (!evidence) return undefined;
+  return error(
+    "stdin-prompt",
+    "It asks a question and reads the answer from stdin, which belongs to the client.",
+    "Give it the answer as a variable or a flag, or run it once in a terminal to set it up.",
+    { evidence },
   );
 }
 
@@ -114,7 +127,7 @@ export const NO_TOOLS = warning(
 /** For a server that did not end by itself. */
 export function failureFault(failure: Failure, subject: Subject): Fault {
   const { error: thrown, process, http, timedOut, connected } = failure;
-  const evidence = process?.stderr;
+  const evidence = process && outputOf(process);
   if (thrown instanceof LimitPassed) {
     const fix = "Find the loop that writes to stdout, or that keeps giving a next cursor.";
     const details = { evidence: process?.strayLines[0] };
@@ -127,19 +140,7 @@ export function failureFault(failure: Failure, subject: Subject): Fault {
     const fix = "See the traffic with create-mcp-server inspect --wire, and correct that answer.";
     return error("protocol-error", `${step} failed: ${messageOf(thrown)}`, fix, { evidence });
   }
-  const lastSaid = evidence?.trimEnd().split("\n").at(-1) ?? "";
-  const asked = /\?$|\by\/n\b|\b(enter|press) /i.test(lastSaid) ? lastSaid : process?.openLine;
-  if (asked && QUESTION.test(asked)) {
-    return error(
-      "stdin-prompt",
-      "It asks a question and waits for the answer on stdin, which belongs to the client.",
-      "Give it the answer as a variable or a flag, or run it once in a terminal to set it up.",
-      { evidence: asked },
-    );
-  }
-  const url = `${evidence} ${process?.strayLines}`.match(
-    /(?:listening|running|serving).*?(https?:\/\/[^\s,]+)/i,
-  )?.[1];
+  const url = evidence?.match(/(?:listening|running|serving).{0,80}?(https?:\/\/\S+)/i)?.[1];
   const fix = url
     ? `It seems to serve HTTP. Start it yourself and register ${url}, or pass its flag for stdio.`
     : http

@@ -15,14 +15,14 @@ import { notInstalled } from "./crash-rules.ts";
 import * as rules from "./entry-rules.ts";
 import { type Examination, launchFaults } from "./examine.ts";
 import { fileFaults } from "./file-rules.ts";
-import { type Fault, isError } from "./finding.ts";
+import { error, type Fault, isError } from "./finding.ts";
 import { dependsOnProject, type Registered } from "./registered.ts";
 import { repairedEntry } from "./repair.ts";
 import { type Standing, standingsIn } from "./standing.ts";
 import { type Subject, subjectOf } from "./subject.ts";
 
 /** A start is part computing and part waiting. More at once would distort start-up times. */
-const AT_ONCE = Math.min(Math.max(2 * availableParallelism(), 4), 12);
+const AT_ONCE = Math.min(Math.max(2 * availableParallelism(), 4), 8);
 
 /** One server in one client, or one file. It may hold secrets. */
 export interface Case extends Examination {
@@ -44,11 +44,15 @@ const UNNAMED = "it comes from this folder, which you have not named";
 
 /** All that can be found without starting a server. */
 export async function readCases(agenda: Agenda, runtime: Runtime, env = {}): Promise<Case[]> {
-  const { inventory, readings, entries, project, direct } = agenda;
+  const { inventory, readings, entries, project, unopened, direct } = agenda;
   const standingOf = standingsIn(inventory.where);
   const cases: Case[] = [];
   for (const reading of readings) cases.push(...(await fileCases(reading, agenda)));
   if (project) cases.push(await projectCase(project, agenda.trusted, env, runtime));
+  if (unopened) {
+    const fault = error("config-invalid", unopened.message, "Correct the project's manifest.");
+    cases.push({ entries: [], faults: [fault] });
+  }
   if (direct) cases.push(await startable(direct, runtime));
   for (const entry of entries) {
     cases.push(await entryCase(entry, await standingOf(entry), agenda, runtime));

@@ -169,7 +169,7 @@ export function variableFaults({ raw, place }: Registered, where: Where): Fault[
       /^(?:Bearer )?(\$\{(?:env:)?(\w+)\}|\$([A-Z_]+)|%([A-Z_]+)%)(?=$|[\\/])/,
     );
     const variable = foreign?.slice(2).find(Boolean) ?? "";
-    if (unset.length > 0 && key && /[^\s:/=]\$\w/.test(text)) {
+    if (unset.length > 0 && key && /[^\s:/=]\$\w|\$\w*[a-z]/.test(text)) {
       // The would-be name is part of the value, which may be a password.
       const message = `${part} holds a $, and ${client.label} takes what follows for a variable.`;
       faults.push(error("variable-missing", message, "Keep it in a variable, and refer to that."));

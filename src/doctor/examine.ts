@@ -6,6 +6,7 @@ import type { Runtime } from "../host.ts";
 import type { Era } from "../probe/connect.ts";
 import { listAll } from "../probe/lists.ts";
 import { describeFailure, type Failure, probeEitherEra, type Use } from "../probe/session.ts";
+import { outputOf, type ProcessRecord } from "../probe/stdio-transport.ts";
 import { type Survey, survey } from "../probe/survey.ts";
 import * as rules from "./answer-rules.ts";
 import { programFault, splitFault } from "./command-rules.ts";
@@ -94,9 +95,10 @@ export async function diagnose(
   const { process } = failure;
   if (process?.ending && isLocal(subject)) return endingFault(failure, subject, runtime, timeoutMs);
   const fault = rules.failureFault(failure, subject);
+  if (fault.code !== "hang" || !process) return fault;
   // Text without a line end runs into the answer, which is then lost.
-  const spoilt = process?.strayLines.some((line) => line.includes('"jsonrpc"'));
-  return (fault.code === "hang" && process && spoilt && rules.noiseFault(process)) || fault;
+  const spoilt = process.strayLines.some((line) => line.includes('"jsonrpc"'));
+  return rules.promptFault(process) ?? (spoilt ? rules.noiseFault(process) : undefined) ?? fault;
 }
 
 async function endingFault(
@@ -105,7 +107,8 @@ async function endingFault(
   runtime: Runtime,
   timeoutMs: number,
 ): Promise<Fault> {
-  const { stderr = "", strayLines = [], ending } = failure.process ?? {};
+  const process = failure.process as ProcessRecord;
+  const { ending } = process;
   const what = `It ${describeFailure(failure)}.`;
   if (ending?.spawnError) {
     const fix = "Check its #! line. After a move, a Python .venv must be made afresh.";
@@ -115,9 +118,11 @@ async function endingFault(
     const options = { surroundings: { ...subject.surroundings, ...change }, timeoutMs };
     return (await probeEitherEra(subject.entry, runtime, options, listTools)).ok;
   };
-  const evidence = [...strayLines, stderr].join("\n").trim();
+  const evidence = outputOf(process);
   const cause = await crashCause({ subject, said: evidence, runtime, worksWith });
   if (cause) return { ...cause, evidence };
+  const prompt = rules.promptFault(process);
+  if (prompt) return prompt;
   return ending?.status === 0
     ? error(
         "silent-exit",

@@ -6,15 +6,12 @@ import { connect, type Era, type ProbeClient } from "./connect.ts";
 import { desktopSurroundings, type Surroundings } from "./environment.ts";
 import { type HttpRecord, openHttp } from "./http-transport.ts";
 import { LimitPassed } from "./limits.ts";
+import { asksOpenly } from "./question.ts";
 import { type ProcessRecord, StdioTransport } from "./stdio-transport.ts";
 import { type Reply, tap, type WireListener } from "./tap.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const STUCK_CHECK_MS = 1500;
-
-/** An open line that asks for something. */
-export const QUESTION =
-  /\by(es)?\/no?\b|\(y\)|\?$|\b(enter|press|type|paste|password|passphrase|username)\b|\b(key|token)\b[^:]{0,40}:$/i;
 
 export interface ProbeOptions {
   era: Era;
@@ -121,7 +118,7 @@ function watchForStall(stdio: StdioTransport, onStall: () => void): NodeJS.Timeo
   let before: string | undefined;
   return setInterval(() => {
     const { openLine = "", record } = stdio;
-    const sign = QUESTION.test(openLine)
+    const sign = asksOpenly(openLine)
       ? openLine
       : record.strayLines.find((line) => /"result" *:/.test(line));
     if (sign && sign === before) onStall();

@@ -2,9 +2,9 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { JSONRPCMessage } from "@modelcontextprotocol/client";
 import type { StdioEntry } from "../entry.ts";
 import { killTree, startProcess } from "../processes.ts";
+import { markDescendants } from "./descendants.ts";
 import type { Surroundings } from "./environment.ts";
 import { LimitPassed, MAX_LINE_LENGTH, MAX_OUTPUT, tooMuchOutput } from "./limits.ts";
-import { markDescendants } from "./strays.ts";
 
 const KEPT_STDERR_LENGTH = 16 * 1024;
 const KEPT_STRAY_LINES = 5;
@@ -22,6 +22,10 @@ export interface ProcessRecord {
   /** Set when the process ended, or could not start, before we closed it. */
   ending?: { status?: number; signal?: string; spawnError?: string };
 }
+
+/** All that is kept of what it wrote besides MCP. */
+export const outputOf = ({ strayLines, stderr }: ProcessRecord) =>
+  [...strayLines, stderr].join("\n").trim();
 
 /** One transport for both SDK clients. Unlike theirs it sees raw stdout, and ends grandchildren. */
 export class StdioTransport {

@@ -29,6 +29,15 @@ export async function verifyServer(
 ): Promise<Verification> {
   const secrets = secretsIn(isHttp(entry) ? entry.headers : entry.env);
   const outcome = await probeEitherEra(entry, runtime, { surroundings }, listAndPing);
+  if (outcome.http?.sse) {
+    throw new CliError(
+      "server-failed",
+      "The server speaks only the deprecated HTTP+SSE transport.",
+      {
+        hint: "It was not registered. Use its Streamable HTTP address, which often ends in /mcp.",
+      },
+    );
+  }
   if (outcome.ok) {
     const strayLines = (outcome.process?.strayLines ?? []).map((line) => redact(line, secrets));
     return { era: outcome.era, ...outcome.value, strayLines };

@@ -132,6 +132,13 @@ const CASES = [
     "Overwrite the cache?",
   ],
   [
+    "prompt-once",
+    'process.stdout.write("Enter your API key: "); serve({ methods: { "server/discover": () => null } })',
+    ["error stdin-prompt"],
+  ],
+  ["prompt-exits", 'console.error("Ok to proceed? (y)"); process.exit(1)', ["error stdin-prompt"]],
+  ["busy", 'process.stderr.write("Fetching a token: "); setTimeout(serve, 3200)', []],
+  [
     "list-fails",
     'serve({ methods: { "tools/list": () => undefined } })',
     ["error protocol-error"],
@@ -273,6 +280,7 @@ beforeAll(async () => {
   });
   register(box, "gemini", {
     "gemini-modern": server(box, "gemini-modern", 'serve({ eras: ["modern"] })'),
+    "gemini-leading": { ...fine, env: { DB_PASSWORD: "$hunter2" } },
     "gemini-dollar": { ...fine, env: { DB_PASSWORD: "pa$hunter2" } },
   });
   const { args } = server(box, "slow", "setTimeout(serve, 600)");
@@ -324,6 +332,11 @@ const hanging = (name) =>
     name,
     `${grandchild(`${name}-pids`, false)} process.on("SIGTERM", () => {}); setInterval(() => {}, 1000)`,
   );
+
+test("install does not take a URL of the older transport for one that it can register", async () => {
+  const args = ["install", "--name", "old", "--client", "cursor", "--url", `${http.origin}/sse`];
+  expect((await box.json(args)).report.error.message).toContain("HTTP+SSE");
+});
 
 test("a hang ends at the timeout", async () => {
   const { command, args } = hanging("hang");

@@ -93,6 +93,17 @@ test("missing dependencies are found by reading alone", async () => {
   expect(box.exists("ran")).toBe(false);
 });
 
+test("a broken manifest does not hold up the other servers", async () => {
+  const { box } = clone();
+  box.write("package.json", '{"dependencies": {"@modelcontextprotocol/server": "2"');
+  register(box, "cursor", { mine: server(box, "mine") });
+  const { report } = await box.json(["doctor"]);
+  expect([codesOf(report, null), stateOf(report, "mine")]).toEqual([
+    ["error config-invalid"],
+    "ok",
+  ]);
+});
+
 test("with nothing to check it says so, and an unknown target is an error", async () => {
   const box = sandbox();
   expect((await succeeds(box.cli(["doctor"]))).stdout).toContain("No servers were found");
