@@ -1,43 +1,11 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
+import { firstListing } from "../first-listing.js";
 
 const SERVERS = 30;
 const MEMORY_SERVER = "@modelcontextprotocol/server-memory@2026.8.31";
 
-/** The least that a client does: start the server, shake hands, list its tools and close it. */
-async function startOnce({ command, args, env }, baseEnv) {
-  const child = spawn(command, args, {
-    env: { ...baseEnv, ...env },
-    stdio: ["pipe", "pipe", "ignore"],
-  });
-  const exited = once(child, "exit");
-  const send = (message) =>
-    child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
-  const clientInfo = { name: "bench", version: "1" };
-  send({
-    id: 1,
-    method: "initialize",
-    params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo },
-  });
-  let listed = false;
-  for await (const line of createInterface({ input: child.stdout })) {
-    const { id, result } = JSON.parse(line);
-    if (id === 1) {
-      send({ method: "notifications/initialized" });
-      send({ id: 2, method: "tools/list" });
-    } else if (id === 2) {
-      listed = result.tools.length > 0;
-      child.stdin.end();
-    }
-  }
-  await exited;
-  if (!listed) throw new Error(`${args} listed no tools`);
-}
-
-async function sweep(bench, what, entry) {
+async function sweep(bench, what, entry, toolCount) {
   const home = bench.folder();
   // Each differs, or doctor would start it only once.
   const entries = Array.from({ length: SERVERS }, (_, n) => ({
@@ -51,12 +19,12 @@ async function sweep(bench, what, entry) {
     {
       async ours() {
         const { stdout } = await bench.cli(["doctor", "--json"], { env: { HOME: home } });
-        const answered = JSON.parse(stdout).servers.filter(({ tools }) => tools > 0);
+        const answered = JSON.parse(stdout).servers.filter(({ tools }) => tools === toolCount);
         if (answered.length !== SERVERS)
           throw new Error(`Only ${answered.length} servers answered`);
       },
       async theirs() {
-        for (const one of entries) await startOnce(one, bench.env);
+        for (const one of entries) await firstListing(one, toolCount);
       },
     },
     3,
@@ -83,7 +51,7 @@ function serverWith(bench, count) {
 
 export default async function doctor(bench) {
   const memory = join(await bench.peer(MEMORY_SERVER), "node_modules/.bin/mcp-server-memory");
-  await sweep(bench, "official memory servers", { command: process.execPath, args: [memory] });
+  await sweep(bench, "official memory servers", { command: process.execPath, args: [memory] }, 9);
 
   const created = async (language) => {
     const dir = join(bench.folder(), language);
@@ -93,13 +61,18 @@ export default async function doctor(bench) {
     return dir;
   };
   const launcher = join(await created("typescript"), "launch.js");
-  await sweep(bench, "generated TypeScript servers", {
-    command: process.execPath,
-    args: [launcher],
-  });
+  await sweep(
+    bench,
+    "generated TypeScript servers",
+    {
+      command: process.execPath,
+      args: [launcher],
+    },
+    5,
+  );
   const dir = await created("python");
   const python = { command: join(dir, ".venv/bin/python"), args: [join(dir, "src/launch.py")] };
-  await sweep(bench, "generated Python servers", python);
+  await sweep(bench, "generated Python servers", python, 5);
 
   const [small, large] = [100, 1000].map((count) => serverWith(bench, count));
   for (const args of [["inspect"], ["call", "tool_0", "a=1"], ["doctor"]]) {

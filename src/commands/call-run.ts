@@ -61,7 +61,9 @@ export async function call(
   const result = maskedData(outcome.value, secrets);
   ui.print(describeResult(result));
   session.warnOfNoise(outcome);
-  const log = (result.isError || flags.wire) && shownOutput(outcome.process?.stderr, secrets);
+  const log =
+    (result.isError || flags.wire) &&
+    shownOutput(outcome.process && outputOf({ ...outcome.process, strayLines: [] }), secrets);
   if (log) ui.section("The server's stderr", log);
   const mismatch = await outputMismatch(outcome.value, outputSchema);
   if (mismatch) ui.warn(printable(`Clients will refuse this result: ${redact(mismatch, secrets)}`));

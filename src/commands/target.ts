@@ -48,6 +48,7 @@ export async function resolveTarget(
     return { kind: "direct", subject: { name, entry, surroundings } };
   }
   if (isUrl) {
+    if (!URL.canParse(typed) || /\s/.test(typed)) throw new UsageError("That is not a whole URL.");
     const entry = await remoteEntry(context, typed, flags);
     return { kind: "direct", subject: { name: new URL(typed).host, entry, surroundings } };
   }

@@ -24,8 +24,11 @@ export interface ProcessRecord {
 }
 
 /** All that is kept of what it wrote besides MCP. */
-export const outputOf = ({ strayLines, stderr }: ProcessRecord) =>
-  [...strayLines, stderr].join("\n").trim();
+export function outputOf({ strayLines, stderr }: ProcessRecord): string {
+  // What is left of a secret that was cut in two could not be masked.
+  const whole = stderr.length < KEPT_STDERR_LENGTH ? stderr : stderr.replace(/^\S+/, "");
+  return [...strayLines, whole].join("\n").trim();
+}
 
 /** One transport for both SDK clients. Unlike theirs it sees raw stdout, and ends grandchildren. */
 export class StdioTransport {

@@ -2,6 +2,7 @@
 import { readdirSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { shellLine } from "../../src/shell.ts";
+import { leaving, NODE, script } from "../doctor/support.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 
 async function terminal(box, args, cwd = ".") {
@@ -59,4 +60,36 @@ test.each([
   await create.answer(flags.length ? "Installing" : "Which example tools?", "C-c");
   await create.shows("status 130");
   expect([readdirSync(box.work), box.exists("../home/.cursor")]).toEqual([[], false]);
+});
+
+test.each([
+  ["Enter", false],
+  ["y", true],
+])("doctor asks before it starts a folder's server: %s", async (key, started) => {
+  const box = sandbox();
+  script(box, "server.mjs", leaving(box.path("ran")));
+  const mcpServers = { theirs: { command: NODE, args: ["server.mjs"] } };
+  box.write(".cursor/mcp.json", JSON.stringify({ mcpServers }));
+  const doctor = await terminal(box, ["doctor"]);
+  await doctor.answer("Do you trust it", key);
+  await doctor.shows("status 0");
+  expect(await doctor.screen()).toContain(`theirs: ${NODE} server.mjs`);
+  expect(box.exists("ran")).toBe(started);
+});
+
+test("call asks for the tool and for each missing argument", async () => {
+  const box = sandbox();
+  const properties = { size: { type: "number" }, unit: { enum: ["F", "C"] } };
+  const inputSchema = JSON.stringify({ type: "object", properties, required: ["size", "unit"] });
+  const file = script(
+    box,
+    "server.mjs",
+    `serve({ tools: [tool("a"), tool("b", {}, { inputSchema: ${inputSchema} })] })`,
+  );
+  const call = await terminal(box, ["call", "--", NODE, file]);
+  await call.answer("Which tool?", "Down", "Enter");
+  await call.answer("size (number)", "x", "Enter");
+  await call.answer("takes a value of type number", "BSpace", "7", "Enter");
+  await call.answer('unit ("F" | "C")', "Down", "Enter");
+  await call.shows('{"size":7,"unit":"C"}\nstatus 0');
 });
