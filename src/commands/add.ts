@@ -1,5 +1,7 @@
 import type { Command } from "commander";
+import { define as defineDocker } from "./add-docker.ts";
 import { define as defineFeatures } from "./add-feature.ts";
+import { define as defineHttp } from "./add-http.ts";
 import { define as defineOpenapi } from "./add-openapi.ts";
 import { define as defineSecret } from "./add-secret.ts";
 import type { Define } from "./command.ts";
@@ -12,7 +14,7 @@ export interface AddFlags {
 }
 
 /** Each defines its subcommands, and imports what it needs to run them only when they run. */
-const PARTS: Define[] = [defineFeatures, defineSecret, defineOpenapi];
+const PARTS: Define[] = [defineFeatures, defineSecret, defineOpenapi, defineHttp, defineDocker];
 
 export const define: Define = (command, act) => {
   command.helpCommand(false);

@@ -1,5 +1,6 @@
 // What `create` can add to a new project, through the same generators as `add`.
 import type { Option } from "commander";
+import { withExtra } from "./add-http.ts";
 import { openapiExtra } from "./add-openapi.ts";
 import { secretExtra } from "./add-secret.ts";
 import type { Context } from "./command.ts";
@@ -24,4 +25,4 @@ export interface SettledExtra {
   bringsTools?: boolean;
 }
 
-export const EXTRAS: Extra[] = [openapiExtra, secretExtra];
+export const EXTRAS: Extra[] = [openapiExtra, secretExtra, withExtra];

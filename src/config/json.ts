@@ -50,6 +50,11 @@ function open(text: string, table: string[]): Document {
   return { servers, leniencies, edit };
 }
 
+/** Sets the value at `keys` in a JSON object's text, and leaves the rest as it is written. */
+export function setValue(text: string, keys: string[], value: unknown): string {
+  return open(text, keys.slice(0, -1)).edit(keys.at(-1) as string, value as Fields);
+}
+
 /** The deepest object along `keys`, and the keys that are absent or null from there on. */
 function descend(
   text: string,

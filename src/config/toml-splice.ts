@@ -127,6 +127,25 @@ export function replaceValue(text: string, path: string[], value: unknown): stri
   return spliced(text, [{ start, end, text: renderValue(value) }]);
 }
 
+/** Adds to the end of an array, in its layout. Gives `undefined` where there is no such array. */
+export function addItem(text: string, path: string[], value: unknown): string | undefined {
+  const program = syntaxTree(text);
+  const node = itemsOf(program).find((item) => isAt(item, path))?.node;
+  if (node?.type !== "TOMLKeyValue" || node.value.type !== "TOMLArray") return undefined;
+  const [open, close] = node.value.range;
+  const item = renderValue(value);
+  const last = node.value.elements.at(-1);
+  if (!last) return spliced(text, [insertion(open + 1, item)]);
+  const [start, end] = last.range;
+  const next = program.tokens.find(({ range }) => range[0] >= end) as AST.Token;
+  const lineEnd = lineEndAt(text, next.value === "," ? next.range[1] : end);
+  if (lineEnd >= close) return spliced(text, [insertion(end, `, ${item}`)]);
+  const line = lineEndingOf(text) + indentAt(text, start) + item;
+  return next.value === ","
+    ? spliced(text, [insertion(lineEnd, `${line},`)])
+    : spliced(text, [insertion(end, ","), insertion(lineEnd, line)]);
+}
+
 /** Removes every table and key under `path`, which may lie far apart. */
 export function removeKey(text: string, path: string[]): string {
   const program = syntaxTree(text);

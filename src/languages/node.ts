@@ -13,6 +13,7 @@ export interface PackageJson {
   description?: string;
   bin?: string | Record<string, string>;
   main?: string;
+  files?: string[];
   packageManager?: string;
   engines?: { node?: string };
   scripts?: Record<string, string>;

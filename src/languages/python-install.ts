@@ -56,7 +56,7 @@ export async function findPython(runtime: Runtime): Promise<string> {
 function keepsTestedPins({ manifest }: Target): boolean {
   if (!manifest.tool?.["create-mcp-server"]) return false;
   const tested = readText(join(TESTED_VERSIONS.cwd, TESTED_VERSIONS.file)).split("\n");
-  return allRequirements(manifest).every((line) => tested.includes(line));
+  return allRequirements(manifest).every((line) => tested.includes(line.replace(/\[.*?\]/, "")));
 }
 
 export async function installWithUv(target: Target, runtime: Runtime): Promise<void> {

@@ -1,0 +1,34 @@
+import { Option } from "commander";
+import type { AddFlags } from "./add.ts";
+import type { Define } from "./command.ts";
+import type { Extra } from "./create-extras.ts";
+import { listOf, oneOf } from "./flags.ts";
+
+export const define: Define = (add, act) => {
+  add
+    .command("http")
+    .description("the same server over Streamable HTTP, with a bearer token or OAuth")
+    .action(
+      act(async (context, flags: AddFlags) => {
+        const { grow } = await import("./grow.ts");
+        const { addHttp } = await import("../generate/http.ts");
+        return grow(context, flags, addHttp);
+      }),
+    );
+};
+
+export const withExtra: Extra<{ with?: string[] }> = {
+  flags: () => [
+    new Option("--with <list>", "also add http, or docker (which brings http)").argParser(
+      listOf(oneOf("--with", ["http", "docker"])),
+    ),
+  ],
+  async settle(context, { with: parts = [] }) {
+    if (parts.length === 0) return undefined;
+    const { addHttp } = await import("../generate/http.ts");
+    const { addDocker } = await import("../generate/docker.ts");
+    return parts.includes("docker")
+      ? { words: ["--with", "http,docker"], generate: (target) => addDocker(target, context) }
+      : { words: ["--with", "http"], generate: addHttp };
+  },
+};

@@ -1,0 +1,109 @@
+import { parse } from "jsonc-parser";
+import type { Addition } from "../commands/grow.ts";
+import { pythonProgram } from "../languages/commands.ts";
+import { NODE_LAUNCHER } from "../languages/project.ts";
+import {
+  addNodeDependencies,
+  addPythonDependency,
+  MANIFEST,
+  readPackageJson,
+  setInJson,
+} from "./dependencies.ts";
+import { HTTP_SETTINGS } from "./http-settings.ts";
+import { mergeOverlay } from "./overlay.ts";
+import { declareSetting } from "./settings.ts";
+import { neededFile, sourcePath, type Target } from "./target.ts";
+
+const LAYOUTS = {
+  typescript: {
+    launcher: "launch-http.js",
+    main: "http/main.ts",
+    imports: { "server.ts": ["createServer"], "log.ts": ["log"], "settings.ts": ["settings"] },
+    caller: "`http.authInfo`, in `run`'s second argument,",
+    start: ({ packageManager }: Target) => `${packageManager} run start:http`,
+    addDependencies: (target: Target) => addNodeDependencies(target, "typescript/http"),
+  },
+  python: {
+    launcher: "src/launch_http.py",
+    main: "http/__main__.py",
+    imports: { "server.py": ["load_features", "server"], "settings.py": ["settings"] },
+    caller: "The SDK's `get_access_token()`",
+    start: ({ packageManager, platform }: Target) =>
+      `${pythonProgram("python", packageManager, platform)} src/launch_http.py`,
+    addDependencies: (target: Target) => addPythonDependency(target, "pyjwt"),
+  },
+};
+
+export function hasHttp(target: Target): boolean {
+  const { launcher, main } = LAYOUTS[target.language];
+  return [launcher, sourcePath(target, main)].every((path) => target.draft.read(path));
+}
+
+/** Where the project has it already, this only puts back the sources that have gone missing. */
+export function addHttp(target: Target): Addition {
+  const { draft } = target;
+  const { start, caller, addDependencies } = LAYOUTS[target.language];
+  const isThere = hasHttp(target);
+  if (!isThere) checkFoundations(target);
+
+  const hasTests = draft.list("tests/").length > 0;
+  const isWanted = (path: string) => {
+    if (path.startsWith("src/")) return !isThere || draft.read(path) === undefined;
+    if (isThere || path.endsWith(".json")) return false;
+    return hasTests || !path.startsWith("tests/");
+  };
+  const values = { start: start(target), caller, folder: sourcePath(target, "http/") };
+  const generated = mergeOverlay(target, "http", values, isWanted);
+  if (!isThere) {
+    for (const setting of HTTP_SETTINGS) declareSetting(target, setting);
+    if (target.language === "typescript") hookUpLauncher(target);
+  }
+
+  return {
+    what: "an HTTP server",
+    next: [`Serve http://127.0.0.1:3000/mcp with: ${values.start}`],
+    generated,
+    needsInstall: addDependencies(target),
+    report: { http: { start: values.start } },
+  };
+}
+
+function checkFoundations(target: Target): void {
+  for (const [file, names] of Object.entries(LAYOUTS[target.language].imports)) {
+    const path = sourcePath(target, file);
+    const text = neededFile(target, path, "the HTTP server is built on it");
+    for (const name of names) {
+      if (text === undefined || defines(text, name)) continue;
+      target.draft.conflict(path, `no longer defines ${name}, which the HTTP server imports`);
+    }
+  }
+  const hidden = sourcePath(target, "http.py");
+  if (target.draft.read(hidden) !== undefined)
+    target.draft.conflict(hidden, "would be hidden by a package named http");
+}
+
+function defines(source: string, name: string): boolean {
+  const exported = `\\bexport\\s+((async\\s+)?(function|const|let)\\s+|\\{[^}]*\\b)${name}\\b`;
+  const atTopLevel = `^(def ${name}\\b|${name}\\s*[:=]|from .* import .*\\b${name}\\b)`;
+  return new RegExp(`${exported}|${atTopLevel}`, "m").test(source);
+}
+
+function hookUpLauncher(target: Target): void {
+  const { launcher } = LAYOUTS.typescript;
+  const { scripts = {}, files } = readPackageJson(target);
+  const [start, build] = [`node ${launcher}`, `node ${launcher} --build`];
+
+  if (!scripts["start:http"]) setInJson(target, MANIFEST, ["scripts", "start:http"], start);
+  else if (!scripts["start:http"].includes(launcher))
+    target.draft.conflict(MANIFEST, "already has a start:http script, for something else");
+  if (!scripts.prepack?.includes(launcher)) {
+    const prepack = scripts.prepack ? `${scripts.prepack} && ${build}` : build;
+    setInJson(target, MANIFEST, ["scripts", "prepack"], prepack);
+  }
+  if (files && !files.includes(launcher))
+    setInJson(target, MANIFEST, ["files"], [...files, launcher]);
+
+  const checked = parse(target.draft.read("tsconfig.json") ?? "")?.include;
+  if (Array.isArray(checked) && checked.includes(NODE_LAUNCHER) && !checked.includes(launcher))
+    setInJson(target, "tsconfig.json", ["include"], [...checked, launcher]);
+}

@@ -1,0 +1,1 @@
+"""The server over Streamable HTTP. A stdio start imports none of this."""

@@ -1,0 +1,93 @@
+"""A tool finds the caller with `mcp.server.auth.middleware.auth_context.get_access_token`."""
+
+import asyncio
+import hmac
+import logging
+from hashlib import sha256
+
+import jwt
+from mcp.server.auth.middleware.auth_context import AuthContextMiddleware
+from mcp.server.auth.middleware.bearer_auth import BearerAuthBackend, RequireAuthMiddleware
+from mcp.server.auth.provider import AccessToken, TokenVerifier
+from mcp.server.auth.routes import build_resource_metadata_url, create_protected_resource_routes
+from pydantic import AnyHttpUrl, ConfigDict, TypeAdapter
+from starlette.middleware.authentication import AuthenticationMiddleware
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from .config import Config, OAuth
+
+log = logging.getLogger(__name__)
+
+ALGORITHMS = [*jwt.algorithms.requires_cryptography]
+"""Those with a public key. With any other, whoever can check a token could forge one."""
+
+# Clients compare an issuer letter for letter, so it must not gain a slash.
+exact_url = TypeAdapter(AnyHttpUrl, config=ConfigDict(url_preserve_empty_path=True)).validate_python
+
+
+class SharedToken(TokenVerifier):
+    def __init__(self, expected: str) -> None:
+        # Digests have one length, so the time that a comparison takes says nothing of the token.
+        self.wanted = sha256(expected.encode()).digest()
+
+    async def verify_token(self, token: str) -> AccessToken | None:
+        if hmac.compare_digest(sha256(token.encode()).digest(), self.wanted):
+            return AccessToken(token=token, client_id="shared-token", scopes=[])
+        log.warning("token refused", extra={"reason": "It is not MCP_AUTH_TOKEN"})
+        return None
+
+
+class SignedToken(TokenVerifier):
+    def __init__(self, oauth: OAuth) -> None:
+        self.oauth = oauth
+        self.keys = jwt.PyJWKClient(oauth.jwks_url, timeout=5)
+
+    async def verify_token(self, token: str) -> AccessToken | None:
+        try:
+            claims = jwt.decode(
+                token,
+                await asyncio.to_thread(self.keys.get_signing_key_from_jwt, token),
+                ALGORITHMS,
+                issuer=self.oauth.issuer,
+                audience=self.oauth.audience,
+                options={"require": ["exp"]},
+                leeway=5,
+            )
+        except jwt.PyJWKClientConnectionError:
+            # This gives a 500. A 401 would send the client to sign in again, for nothing.
+            raise
+        except jwt.PyJWTError as error:
+            log.warning("token refused", extra={"reason": str(error)})
+            return None
+        # Issuers differ in what they call these claims.
+        scopes = claims.get("scope") or claims.get("scp") or []
+        return AccessToken(
+            token=token,
+            client_id=str(claims.get("client_id") or claims.get("azp") or claims.get("sub", "")),
+            scopes=scopes.split() if isinstance(scopes, str) else scopes,
+            expires_at=int(claims["exp"]),
+            subject=claims.get("sub"),
+            claims=claims,
+        )
+
+
+def with_authorization(app: ASGIApp, config: Config) -> ASGIApp:
+    verifier: TokenVerifier
+    if oauth := config.oauth:
+        verifier = SignedToken(oauth)
+        metadata_url = build_resource_metadata_url(exact_url(oauth.resource))
+        app = RequireAuthMiddleware(app, oauth.scopes, metadata_url)
+    elif config.token:
+        verifier = SharedToken(config.token.get_secret_value())
+        app = RequireAuthMiddleware(app, [])
+    else:
+        return app
+    return AuthenticationMiddleware(AuthContextMiddleware(app), BearerAuthBackend(verifier))
+
+
+def metadata_routes(oauth: OAuth) -> list[Route]:
+    """RFC 9728: it tells a client where to sign in."""
+    return create_protected_resource_routes(
+        exact_url(oauth.resource), [exact_url(oauth.issuer)], oauth.scopes or None
+    )

@@ -1,0 +1,70 @@
+"""Runs the routes. A stop takes no new connection, and waits for the running calls."""
+
+import logging
+from socket import socket
+
+import anyio
+import uvicorn
+from sse_starlette.sse import AppStatus
+from starlette.types import Receive, Scope, Send
+
+from .config import Config
+from .routes import create_app
+
+GRACE_SECONDS = 8
+"""Docker kills a container ten seconds after it asks it to stop."""
+
+log = logging.getLogger(__name__)
+
+
+class Listener(uvicorn.Server):
+    url: str
+
+    def __init__(self, config: Config) -> None:
+        self.app = create_app(config)
+        self.subscriptions: set[anyio.CancelScope] = set()
+        # Otherwise a stop would cut off every legacy client's running call.
+        AppStatus.enable_automatic_graceful_drain = False
+        # The SDK and uvicorn would each log a line for every request.
+        quiet = max(logging.WARNING, logging.root.level)
+        logging.getLogger("mcp.server").setLevel(quiet)
+        super().__init__(
+            uvicorn.Config(
+                self.handle,
+                config.host,
+                config.port,
+                interface="asgi3",
+                lifespan="on",
+                log_config=None,
+                log_level=quiet,
+                access_log=False,
+                # Longer than a proxy's usual 60 s, so that it never reuses one as we close it.
+                timeout_keep_alive=65,
+                timeout_graceful_shutdown=GRACE_SECONDS,
+            )
+        )
+
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if (b"mcp-method", b"subscriptions/listen") not in scope.get("headers", ()):
+            return await self.app(scope, receive, send)
+        # A subscription never ends, so a stop ends it.
+        with anyio.CancelScope() as subscription:
+            self.subscriptions.add(subscription)
+            try:
+                await self.app(scope, receive, send)
+            finally:
+                self.subscriptions.remove(subscription)
+        if subscription.cancelled_caught:
+            await send({"type": "http.response.body"})
+
+    async def startup(self, sockets: list[socket] | None = None) -> None:
+        await super().startup(sockets)
+        host, port = self.servers[0].sockets[0].getsockname()[:2]
+        self.url = f"http://[{host}]:{port}/mcp" if ":" in host else f"http://{host}:{port}/mcp"
+        log.info("listening", extra={"url": self.url})
+
+    async def shutdown(self, sockets: list[socket] | None = None) -> None:
+        log.info("stopping")
+        for subscription in self.subscriptions:
+            subscription.cancel()
+        await super().shutdown(sockets)

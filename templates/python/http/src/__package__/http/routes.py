@@ -1,0 +1,66 @@
+"""Stateless, so any replica can answer any request, from a client of either era."""
+
+import logging
+
+from mcp.server.transport_security import TransportSecuritySettings
+from starlette.applications import Starlette
+from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from ..server import load_features, server
+from .auth import metadata_routes, with_authorization
+from .config import Config, hostname
+
+MAX_BODY_BYTES = 4 * 1024 * 1024
+
+log = logging.getLogger(__name__)
+
+
+def create_app(config: Config) -> Starlette:
+    load_features()
+    app = server.streamable_http_app(
+        stateless_http=True,
+        max_request_body_size=MAX_BODY_BYTES,
+        # `with_host_check` does this, ahead of authorization and in any letter case.
+        transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
+    )
+    [mcp] = (route for route in app.routes if isinstance(route, Route) and route.path == "/mcp")
+    mcp.app = with_host_check(with_authorization(post_only(mcp.app), config), config.hostnames)
+    app.add_route("/health", health)
+    if config.oauth:
+        app.routes.extend(metadata_routes(config.oauth))
+    return app
+
+
+async def health(_: Request) -> Response:
+    return JSONResponse({"ok": True})
+
+
+def with_host_check(app: ASGIApp, hostnames: list[str]) -> ASGIApp:
+    """Keep a web page from reaching the server through the browser."""
+
+    def is_allowed(header: str) -> bool:
+        try:
+            return hostname(header) in hostnames
+        except ValueError:
+            return False
+
+    async def checked(scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        host, origin = headers.get("host", ""), headers.get("origin")
+        if is_allowed(host) and (not origin or is_allowed(origin)):
+            return await app(scope, receive, send)
+        names = {"host": host, "origin": origin or ""}
+        log.warning("request refused: see MCP_ALLOWED_HOSTS", extra=names)
+        await PlainTextResponse("Invalid Host or Origin", 403)(scope, receive, send)
+
+    return checked
+
+
+def post_only(app: ASGIApp) -> ASGIApp:
+    """The SDK would answer a GET with a stream on which a stateless server never sends."""
+    refusal = PlainTextResponse("Method Not Allowed", 405, {"Allow": "POST"})
+    return lambda scope, *io: (app if scope["method"] == "POST" else refusal)(scope, *io)

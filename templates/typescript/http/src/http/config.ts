@@ -1,0 +1,91 @@
+// The HTTP settings are checked here and not in settings.ts, so that they cannot stop a stdio start.
+import * as z from "zod";
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|::1|\[::1\])$/;
+
+const text = z.string().trim();
+const list = text.transform((value) => value.split(/[\s,]+/).filter(Boolean));
+
+/** From a name, an address or a whole URL. */
+const hostname = z
+  .string()
+  .transform((value) => URL.parse(value.includes("://") ? value : `http://${value}`)?.hostname)
+  .pipe(z.string("Not a host name").regex(/^[^*]+$/, "Name each host: there are no wildcards"));
+
+const secureUrl = text.refine((value) => {
+  const url = URL.parse(value);
+  return url?.protocol === "https:" || (url?.protocol === "http:" && LOOPBACK.test(url.hostname));
+}, "Must be an https URL, or an http one on loopback");
+
+const HttpSettings = z.object({
+  HOST: text.toLowerCase().min(1).default("127.0.0.1"),
+  PORT: z.coerce.number().int().min(0).max(65535).default(3000),
+  MCP_ALLOWED_HOSTS: list.pipe(z.array(hostname)).default([]),
+  MCP_AUTH_TOKEN: text.regex(/^[!-~]+$/, "Must be ASCII, without spaces").optional(),
+  MCP_OAUTH_ISSUER: secureUrl.optional(),
+  MCP_OAUTH_JWKS_URL: secureUrl.optional(),
+  MCP_OAUTH_RESOURCE: secureUrl.transform((url) => url.replace(/\/$/, "")).optional(),
+  MCP_OAUTH_AUDIENCE: text.optional(),
+  MCP_OAUTH_SCOPES: list.default([]),
+});
+type HttpSettings = z.infer<typeof HttpSettings>;
+
+export interface OAuth {
+  issuer: string;
+  jwksUrl: string;
+  /** The URL at which clients reach this server. */
+  resource: string;
+  audience: string;
+  scopes: string[];
+}
+
+export interface Config {
+  host: string;
+  port: number;
+  /** The names that a request's Host and Origin may have. */
+  hostnames: string[];
+  token: string | undefined;
+  oauth: OAuth | undefined;
+}
+
+export class ConfigError extends Error {}
+
+export function readConfig(settings: object): Config {
+  const parsed = HttpSettings.safeParse(settings);
+  if (!parsed.success) throw new ConfigError(z.prettifyError(parsed.error));
+  const { HOST: host, PORT: port, MCP_AUTH_TOKEN: token, MCP_ALLOWED_HOSTS } = parsed.data;
+  const oauth = readOAuth(parsed.data);
+  if (token && oauth) throw new ConfigError("Set either MCP_AUTH_TOKEN or MCP_OAUTH_*, not both.");
+
+  // A public name means a proxy or a tunnel, which reaches as far as a public address does.
+  const exposed = [host, ...MCP_ALLOWED_HOSTS].find((name) => !LOOPBACK.test(name));
+  if (exposed && !token && !oauth) {
+    throw new ConfigError(
+      `Refusing to serve ${exposed}, which is beyond loopback, without authorization. ` +
+        "Set MCP_AUTH_TOKEN or MCP_OAUTH_ISSUER, or unset HOST and MCP_ALLOWED_HOSTS.",
+    );
+  }
+
+  const hostnames = ["localhost", "127.0.0.1", "[::1]", ...MCP_ALLOWED_HOSTS];
+  if (host !== "0.0.0.0" && host !== "::") hostnames.push(host.includes(":") ? `[${host}]` : host);
+  if (oauth) hostnames.push(new URL(oauth.resource).hostname);
+  return { host, port, hostnames, token, oauth };
+}
+
+function readOAuth({
+  MCP_OAUTH_ISSUER: issuer,
+  MCP_OAUTH_JWKS_URL: jwksUrl,
+  MCP_OAUTH_RESOURCE: resource,
+  MCP_OAUTH_AUDIENCE: audience,
+  MCP_OAUTH_SCOPES: scopes,
+}: HttpSettings): OAuth | undefined {
+  if (issuer && jwksUrl && resource) {
+    return { issuer, jwksUrl, resource, audience: audience || resource, scopes };
+  }
+  if (issuer || jwksUrl || resource || audience || scopes.length > 0) {
+    throw new ConfigError(
+      "OAuth needs all of MCP_OAUTH_ISSUER, MCP_OAUTH_JWKS_URL and MCP_OAUTH_RESOURCE.",
+    );
+  }
+  return undefined;
+}
