@@ -53,4 +53,8 @@ export const COMMANDS: Record<string, Listing> = {
     summary: "Open a project in the official MCP Inspector",
     load: () => import("./dev.ts"),
   },
+  pack: {
+    summary: "Make a .mcpb bundle for Claude Desktop, and a server.json for the MCP registry",
+    load: () => import("./pack.ts"),
+  },
 };

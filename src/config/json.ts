@@ -88,7 +88,9 @@ function setMember(text: string, object: Outline, key: string, value: unknown, s
   const newText =
     isFields(old) && isFields(value)
       ? reconcile(indent + oldText, old, value, style).slice(indent.length)
-      : render(value, indent, onOneLine ? { ...style, unit: "" } : style);
+      : onOneLine && Array.isArray(value) && oldText.includes('", "')
+        ? `[${value.map((item) => JSON.stringify(item)).join(", ")}]`
+        : render(value, indent, onOneLine ? { ...style, unit: "" } : style);
   return spliced(text, [{ start: member.valueStart, end: member.end, text: newText }]);
 }
 

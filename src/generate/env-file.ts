@@ -6,15 +6,24 @@ export const ENV_FILE = ".env";
 const ASSIGNMENT =
   /^[ \t]*(?:export\s+)?(\w+)[ \t]*=[ \t]*("(?:\\[\s\S]|[^"\\])*"|'[^']*'|(?!#).*?)[ \t]*(?:(?<=[\s"'])#.*)?$/gm;
 
-/** The names that have a value. */
+const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
+
+function unquoted(value: string): string {
+  if (!/^(["']).*\1$/s.test(value)) return value;
+  const inner = value.slice(1, -1);
+  if (value.startsWith("'")) return inner;
+  return inner.replace(/\\([\\"'nrt])/g, (_, code) => ESCAPES[code] ?? code);
+}
+
+/** The variables that have a value. */
+export function valuesSetIn(draft: Draft): Map<string, string> {
+  const assignments = [...(draft.read(ENV_FILE) ?? "").matchAll(ASSIGNMENT)];
+  const values = new Map(assignments.map(([, name = "", value = ""]) => [name, unquoted(value)]));
+  return new Map([...values].filter(([, value]) => value !== ""));
+}
+
 export function namesSetIn(draft: Draft): Set<string> {
-  const values = new Map(
-    [...(draft.read(ENV_FILE) ?? "").matchAll(ASSIGNMENT)].map(([, name = "", value = ""]) => [
-      name,
-      value,
-    ]),
-  );
-  return new Set([...values].flatMap(([name, value]) => (/^(""|'')?$/.test(value) ? [] : name)));
+  return new Set(valuesSetIn(draft).keys());
 }
 
 export function envLine(name: string, value: string): string {

@@ -101,7 +101,7 @@ function hookUpLauncher(target: Target): void {
     setInJson(target, MANIFEST, ["scripts", "prepack"], prepack);
   }
   if (files && !files.includes(launcher))
-    setInJson(target, MANIFEST, ["files"], [...files, launcher]);
+    setInJson(target, MANIFEST, ["files"], [launcher, ...files]);
 
   const checked = parse(target.draft.read("tsconfig.json") ?? "")?.include;
   if (Array.isArray(checked) && checked.includes(NODE_LAUNCHER) && !checked.includes(launcher))

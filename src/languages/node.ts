@@ -14,6 +14,7 @@ export interface PackageJson {
   bin?: string | Record<string, string>;
   main?: string;
   files?: string[];
+  mcpName?: string;
   packageManager?: string;
   engines?: { node?: string };
   scripts?: Record<string, string>;

@@ -1,0 +1,137 @@
+import { createHash } from "node:crypto";
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { writeFileSync as replaceFile } from "atomically";
+import { UsageError } from "../errors.ts";
+import { resolveTyped } from "../files.ts";
+import { openGenerated } from "../generate/open.ts";
+import { type Bundle, makeBundle, type Subject } from "../pack/bundle.ts";
+import { nodePacker } from "../pack/node.ts";
+import { readPackage } from "../pack/package.ts";
+import { pythonPacker } from "../pack/python.ts";
+import {
+  draftListing,
+  githubRepository,
+  listedName,
+  NO_NAMESPACE,
+  SERVER_JSON,
+} from "../pack/registry.ts";
+import { userSettings } from "../pack/settings.ts";
+import { findOnPath } from "../path-lookup.ts";
+import { run } from "../processes.ts";
+import { applyChanges } from "../scaffold/apply.ts";
+import { describeChanges, showChanges, summarize } from "../ui/changes.ts";
+import { counted, printable, shownPath } from "../ui/text.ts";
+import type { Context, Report } from "./command.ts";
+import { namespaceProblem, type PackFlags } from "./pack.ts";
+import { ensurePrepared } from "./steps.ts";
+
+const PACKERS = { typescript: nodePacker, python: pythonPacker };
+const PUBLISH = { npm: "npm publish", pypi: "uv build && uv publish" };
+
+export async function pack(context: Context, dir: string, flags: PackFlags): Promise<Report> {
+  const { ui, host } = context;
+  const { project, target } = openGenerated(dir, host);
+  ui.intro(project.name);
+  const packer = PACKERS[project.language];
+  const subject = { target, packer, about: readPackage(target), settings: userSettings(target) };
+  const output = outputPath(context, subject, flags.output);
+  const github = githubRepository(subject.about.repository ?? (await origin(context, project.dir)));
+  subject.about.author ??= github?.split("/")[0];
+  const name = await settleName(context, subject, github, flags);
+  const plan = (sha256: string) => {
+    draftListing(subject, { name, github, bundleUrl: flags.bundleUrl, sha256 });
+    return target.draft.changes();
+  };
+  // Planned before the slow part too, so that a conflict shows at once.
+  const planned = plan("");
+  const report = {
+    ok: true,
+    dir: project.dir,
+    bundle: output,
+    serverJson: join(project.dir, SERVER_JSON),
+    registryName: name,
+    settings: subject.settings,
+  };
+
+  if (flags.dryRun) {
+    const contents = [...(await packer.ownFiles(target, context, { build: false })).keys()].sort();
+    const files = await showChanges(context, project.dir, planned);
+    ui.print(
+      printable(`Of the project, ${shownPath(output, host)} would hold:\n${contents.join("\n")}\n`),
+    );
+    ui.outro("Dry run: nothing was written.");
+    return { ...report, dryRun: true, files, contents };
+  }
+
+  if (packer.needsInstall(context)) await ensurePrepared(context, project);
+  const bundle = await ui.task(
+    "Making the bundle, and checking that it answers",
+    () => makeBundle(subject, context),
+    ({ tools }) => `The bundled server lists ${counted(tools.length, "tool")}`,
+  );
+  const sha256 = createHash("sha256").update(bundle.bytes).digest("hex");
+  const changes = plan(sha256);
+  context.signal.throwIfAborted();
+  const undo = applyChanges(project.dir, changes);
+  try {
+    replaceFile(output, bundle.bytes);
+  } catch (error) {
+    undo();
+    throw error;
+  }
+
+  ui.success(`Wrote ${shownPath(output, host)} (${Math.ceil(bundle.bytes.length / 1024)} kB)`);
+  if (changes.length > 0) ui.section(`Listed as ${printable(name)}`, describeChanges(changes));
+  showAdvice(context, subject, bundle, name);
+  const { tools, bytes } = bundle;
+  return { ...report, files: changes.map(summarize), bytes: bytes.length, sha256, tools };
+}
+
+function outputPath({ host }: Context, { target, about }: Subject, typed?: string): string {
+  const path = typed === undefined ? target.draft.dir : resolveTyped(typed, host);
+  const isFolder = /[\\/]$/.test(typed ?? "") || (existsSync(path) && statSync(path).isDirectory());
+  if (isFolder) return join(path, `${target.name}-${about.version}.mcpb`);
+  if (/\.mcpb$/i.test(path)) return path;
+  throw new UsageError(`--output takes a folder, or a file whose name ends in .mcpb, not ${path}.`);
+}
+
+async function origin(context: Context, cwd: string): Promise<string | undefined> {
+  if (!findOnPath("git", context.host)) return undefined;
+  return (await run("git", ["remote", "get-url", "origin"], context, { cwd })).stdout;
+}
+
+async function settleName(
+  { ui }: Context,
+  { target }: Subject,
+  github: string | undefined,
+  { namespace }: PackFlags,
+): Promise<string> {
+  const listed = listedName(target);
+  if (listed) return namespace ? listed.replace(/^[^/]*/, namespace) : listed;
+  const settled =
+    namespace ??
+    (github && `io.github.${github.split("/")[0]}`) ??
+    (await ui.ask?.text({
+      message: "Your namespace in the MCP registry, such as io.github.you (Enter to set it later)",
+      fallback: NO_NAMESPACE,
+      validate: (answer) => (answer ? namespaceProblem(answer) : undefined),
+    }));
+  return `${settled?.trim() ?? NO_NAMESPACE}/${target.name}`;
+}
+
+function showAdvice({ ui, host }: Context, { about }: Subject, bundle: Bundle, name: string): void {
+  if (bundle.addons.length > 0) {
+    ui.warn(
+      `It holds compiled code (${printable(bundle.addons[0] ?? "")}), so it runs only on ${host.platform}, on this kind of processor.`,
+    );
+  }
+  const registry = name.startsWith(`${NO_NAMESPACE}/`)
+    ? `${NO_NAMESPACE} is a stand-in, so first run this again with --namespace io.github.YOUR-NAME`
+    : `${PUBLISH[about.registry]} && mcp-publisher publish`;
+  ui.section(
+    "Next",
+    `To install it in Claude Desktop: double-click the bundle\nTo list it in the MCP registry: ${registry}`,
+  );
+  ui.outro("Done.");
+}

@@ -1,0 +1,131 @@
+// Copies a bundle's files to a scratch folder, proves that they answer there, and zips them.
+import {
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { type Zippable, zipSync } from "fflate";
+import { CliError } from "../errors.ts";
+import { valuesSetIn } from "../generate/env-file.ts";
+import { declaredSettings } from "../generate/settings.ts";
+import type { Target } from "../generate/target.ts";
+import type { Runtime } from "../host.ts";
+import { verifyServer } from "../probe/verify.ts";
+import { redact } from "../redact.ts";
+import { type Contents, checkForSecrets, checkSize } from "./contents.ts";
+import type { Package } from "./package.ts";
+import type { Packer } from "./packer.ts";
+import type { UserSetting } from "./settings.ts";
+
+export interface Subject {
+  target: Target;
+  packer: Packer;
+  about: Package;
+  settings: UserSetting[];
+}
+
+export interface Bundle {
+  bytes: Uint8Array;
+  files: string[];
+  tools: string[];
+  /** Compiled code, which runs only on a machine like this one. */
+  addons: string[];
+}
+
+const UNIX = 3;
+/** One date for every file, so that the same files give the same hash. A zip's dates are local. */
+const FIXED_DATE = new Date(2000, 0, 1);
+
+export async function makeBundle(subject: Subject, runtime: Runtime): Promise<Bundle> {
+  const { target, packer } = subject;
+  const own = await packer.ownFiles(target, runtime, { build: true });
+  own.delete("manifest.json");
+  const contents = new Map([...own, ...(await packer.dependencies(target, runtime))]);
+  checkSize(contents);
+  checkForSecrets(own, secretsOf(target));
+
+  const copy = realpathSync(mkdtempSync(join(tmpdir(), "mcpb-")));
+  try {
+    copyInto(copy, contents);
+    const tools = await tryOut(copy, subject, runtime);
+    const files = [...contents.keys()].sort();
+    const addons = files.filter((path) => path.endsWith(".node"));
+    const platforms = addons.length > 0 ? [runtime.host.platform] : undefined;
+    const manifest = `${JSON.stringify(manifestOf(subject, tools, platforms), null, 2)}\n`;
+    return { bytes: zip(copy, files, manifest), files, tools, addons };
+  } finally {
+    rmSync(copy, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+function secretsOf(target: Target): [string, string][] {
+  const names = declaredSettings(target).flatMap(({ name, secret }) => (secret ? name : []));
+  return [...valuesSetIn(target.draft)].filter(([name]) => names.includes(name));
+}
+
+function copyInto(folder: string, contents: Contents): void {
+  for (const inner of new Set([...contents.keys()].map((path) => dirname(path))))
+    mkdirSync(join(folder, inner), { recursive: true });
+  for (const [path, file] of contents) copyFileSync(file, join(folder, path));
+}
+
+/** The project's .env stands in for what a user would type into the bundle's settings. */
+async function tryOut(copy: string, { target, packer, settings }: Subject, runtime: Runtime) {
+  const values = valuesSetIn(target.draft);
+  const env = Object.fromEntries(settings.map(({ name }) => [name, values.get(name) ?? ""]));
+  const entry = await packer.entryIn(copy, target, runtime);
+  try {
+    return (await verifyServer({ ...entry, env }, runtime)).tools;
+  } catch (error) {
+    if (!(error instanceof CliError && error.code === "server-failed")) throw error;
+    const secrets = secretsOf(target).map(([, value]) => value);
+    throw new CliError("bundle-failed", redact(error.message, secrets), {
+      evidence: error.evidence && redact(error.evidence, secrets),
+      hint: "No bundle was made. It would hold only the published files and the production dependencies.",
+    });
+  }
+}
+
+function manifestOf(
+  { target, packer, about, settings }: Subject,
+  tools: string[],
+  platforms?: string[],
+) {
+  const env = settings.map(({ name }) => [name, `\${user_config.${name}}`]);
+  const fields = settings.map(({ name, description, secret }) => [
+    name,
+    // Without a default, a field left blank reaches the server as the text `${user_config.NAME}`.
+    { type: "string", title: name, description, sensitive: secret, required: false, default: "" },
+  ]);
+  return {
+    manifest_version: packer.manifestVersion,
+    name: target.name,
+    version: about.version,
+    description: about.description,
+    author: { name: about.author ?? target.name },
+    license: about.license,
+    server: {
+      ...packer.server,
+      mcp_config: { ...packer.server.mcp_config, env: Object.fromEntries(env) },
+    },
+    tools: tools.map((name) => ({ name })),
+    user_config: Object.fromEntries(fields),
+    compatibility: { platforms, runtimes: about.node && { node: about.node } },
+  };
+}
+
+function zip(folder: string, files: string[], manifest: string): Uint8Array {
+  const withMode = (mode: number) => ({ os: UNIX, attrs: ((0o100000 | mode) << 16) >>> 0 });
+  const entries: Zippable = { "manifest.json": [Buffer.from(manifest), withMode(0o644)] };
+  for (const path of files) {
+    const file = join(folder, path);
+    entries[path] = [readFileSync(file), withMode(statSync(file).mode & 0o100 ? 0o755 : 0o644)];
+  }
+  return zipSync(entries, { mtime: FIXED_DATE });
+}

@@ -1,0 +1,74 @@
+// A Node bundle is the package as npm would publish it, with its production dependencies.
+import { join } from "node:path";
+import { CliError } from "../errors.ts";
+import { readPackageJson } from "../generate/dependencies.ts";
+import type { Runtime } from "../host.ts";
+import { installStep, requireTool } from "../languages/install-step.ts";
+import { openNodeProject } from "../languages/node.ts";
+import { NODE_LAUNCHER } from "../languages/project.ts";
+import { run } from "../processes.ts";
+import { lastLines } from "../ui/text.ts";
+import { type Contents, isPrivate } from "./contents.ts";
+import { addInstalledFiles, isLinked, productionPackages } from "./node-modules.ts";
+import type { Packer } from "./packer.ts";
+
+export const nodePacker: Packer = {
+  manifestVersion: "0.3",
+  server: {
+    type: "node",
+    entry_point: NODE_LAUNCHER,
+    mcp_config: { command: "node", args: [`\${__dirname}/${NODE_LAUNCHER}`] },
+  },
+  needsInstall: () => true,
+
+  async ownFiles(target, runtime, { build }) {
+    const { dir } = target.draft;
+    const { files, scripts } = readPackageJson(target);
+    if (!files) {
+      throw new CliError("files-missing", `${join(dir, "package.json")} has no "files" list.`, {
+        hint: `It says what is published and bundled. Add "files": ["${NODE_LAUNCHER}", "dist", "docs"].`,
+      });
+    }
+    if (build && !scripts?.prepack?.includes(NODE_LAUNCHER)) {
+      const command = [runtime.host.execPath, NODE_LAUNCHER, "--build"];
+      await installStep(command, runtime, { cwd: dir, label: "The build" });
+    }
+    // With src/ beside it, the launcher would try to build.
+    const paths = (await publishedFiles(dir, runtime, build)).filter(
+      (path) => !/^src\//.test(path),
+    );
+    return new Map(paths.map((path) => [path, join(dir, path)]));
+  },
+
+  async dependencies({ draft }, runtime) {
+    const contents: Contents = new Map();
+    for (const [path, folder] of productionPackages(draft.dir)) {
+      if (!isLinked(folder)) addInstalledFiles(contents, path, folder);
+      else
+        for (const file of await publishedFiles(folder, runtime, false))
+          contents.set(`${path}/${file}`, join(folder, file));
+    }
+    return contents;
+  },
+
+  entryIn: (copy, _, runtime) =>
+    openNodeProject(copy, runtime.host, join(copy, NODE_LAUNCHER)).entry(runtime),
+};
+
+async function publishedFiles(cwd: string, runtime: Runtime, build: boolean): Promise<string[]> {
+  requireTool("npm", runtime);
+  // The project's own prepack script builds it, so that must run whatever npm's settings say.
+  const flags = [
+    `--ignore-scripts=${!build}`,
+    "--foreground-scripts=false",
+    "--no-update-notifier",
+  ];
+  const listing = await run("npm", ["pack", "--dry-run", "--json", ...flags], runtime, { cwd });
+  if (!listing.ok) {
+    throw new CliError("build-failed", `npm pack failed in ${cwd}.`, {
+      evidence: lastLines(listing.output.replace(listing.stdout, ""), 20),
+    });
+  }
+  const [{ files }] = Object.values(JSON.parse(listing.stdout)) as [{ files: { path: string }[] }];
+  return files.map(({ path }) => path).filter((path) => !isPrivate(path) && !/\.mcpb$/.test(path));
+}

@@ -1,0 +1,141 @@
+// Drafts server.json, the entry for the MCP registry. What its owner has added to it stays.
+import { CliError, messageOf } from "../errors.ts";
+import { MANIFEST, readPackageJson, setInJson } from "../generate/dependencies.ts";
+import { appendOnce, type Target } from "../generate/target.ts";
+import type { Subject } from "./bundle.ts";
+import type { UserSetting } from "./settings.ts";
+
+export const SERVER_JSON = "server.json";
+/** Stands in until the namespace is known. Nobody can publish under it. */
+export const NO_NAMESPACE = "com.example";
+
+const SCHEMA = "https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json";
+const MAX_DESCRIPTION = 100;
+const README_MARK = /(?<=\bmcp-name: )[\w.-]+\/[\w.-]*\w/;
+
+interface Listed {
+  registryType?: string;
+  identifier?: string;
+  version?: string;
+  fileSha256?: string;
+  transport?: { type?: string };
+  environmentVariables?: { name: string }[];
+}
+
+interface ServerJson {
+  name?: string;
+  version?: string;
+  packages?: Listed[];
+}
+
+export interface Listing {
+  name: string;
+  /** The GitHub repository, as `owner/name`. */
+  github: string | undefined;
+  bundleUrl: string | undefined;
+  sha256: string;
+}
+
+export function githubRepository(address: string | undefined): string | undefined {
+  return address?.trim().match(/(?:^|[/@])github\.com[:/]([\w-]+\/[\w.-]+?)(\.git)?\/?$/i)?.[1];
+}
+
+function readServerJson({ draft }: Target): ServerJson | undefined {
+  const text = draft.read(SERVER_JSON);
+  if (text === undefined) return undefined;
+  try {
+    const read = JSON.parse(text);
+    if (typeof read?.name !== "string" || !read.name.includes("/"))
+      throw new Error("it has no name of the form namespace/server");
+    if (!Array.isArray(read.packages ?? [])) throw new Error("its packages are not a list");
+    return read;
+  } catch (error) {
+    const problem = `${SERVER_JSON} in ${draft.dir} is not a registry entry: ${messageOf(error)}`;
+    throw new CliError("server-json-invalid", problem, {
+      hint: "Mend it or move it away, then run this again.",
+    });
+  }
+}
+
+/** The name that the project already goes by in the registry. */
+export function listedName(target: Target): string | undefined {
+  const marked =
+    target.language === "python"
+      ? target.draft.read("README.md")?.match(README_MARK)?.[0]
+      : readPackageJson(target).mcpName;
+  return [readServerJson(target)?.name, marked].find(
+    (name) => name && !name.startsWith(`${NO_NAMESPACE}/`),
+  );
+}
+
+export function draftListing(subject: Subject, listing: Listing): void {
+  const { target, about } = subject;
+  const { name, github } = listing;
+  const old = readServerJson(target);
+  const updated = { name, version: about.version, packages: packagesOf(subject, listing, old) };
+  if (old) {
+    for (const [key, value] of Object.entries(updated))
+      setInJson(target, SERVER_JSON, [key], value);
+  } else {
+    const repository = github && { url: `https://github.com/${github}`, source: "github" };
+    const entry = { $schema: SCHEMA, name, description: shortened(about.description), repository };
+    target.draft.write(SERVER_JSON, `${JSON.stringify({ ...entry, ...updated }, null, 2)}\n`);
+  }
+  if (!name.startsWith(`${NO_NAMESPACE}/`)) markOwnership(target, name);
+}
+
+function shortened(description: string): string {
+  const line = description.replace(/\s+/g, " ").trim();
+  const characters = [...line];
+  if (characters.length <= MAX_DESCRIPTION) return line;
+  const start = characters.slice(0, MAX_DESCRIPTION - 3).join("");
+  return `${start.replace(/ \S*$/, "")}...`;
+}
+
+function packagesOf({ about, settings }: Subject, listing: Listing, old?: ServerJson): Listed[] {
+  const { registry, identifier, version } = about;
+  const { bundleUrl, sha256 } = listing;
+  const fresh = (registryType: string): Listed => ({
+    registryType,
+    identifier,
+    version,
+    transport: { type: "stdio" },
+  });
+  const packages = old ? [...(old.packages ?? [])] : [fresh(registry)];
+  if (bundleUrl && !packages.some(({ registryType }) => registryType === "mcpb"))
+    packages.push(fresh("mcpb"));
+
+  return packages.map((listed) => {
+    if (listed.registryType === "mcpb") {
+      const before = listed.version ?? old?.version;
+      const moved = before && listed.identifier?.replaceAll(before, version);
+      const url = bundleUrl ?? moved ?? listed.identifier;
+      return { ...listed, identifier: url, version, fileSha256: sha256 };
+    }
+    if (listed.registryType !== registry) return listed;
+    const environmentVariables = withSettings(listed.environmentVariables ?? [], settings);
+    return { ...listed, identifier, version, environmentVariables };
+  });
+}
+
+function withSettings(variables: { name: string }[], settings: UserSetting[]) {
+  const added = settings
+    .filter((setting) => !variables.some(({ name }) => name === setting.name))
+    .map(({ name, description, secret }) => ({ name, description, isSecret: secret }));
+  return [...variables, ...added];
+}
+
+/** The registry looks for the server's name in the published package. */
+function markOwnership(target: Target, name: string): void {
+  if (target.language === "typescript") {
+    setInJson(target, MANIFEST, ["mcpName"], name);
+    return;
+  }
+  const readme = target.draft.read("README.md");
+  if (readme === undefined) {
+    target.draft.conflict("README.md", "is missing, and the registry reads the name from it");
+    return;
+  }
+  target.draft.write("README.md", readme.replace(README_MARK, name));
+  appendOnce(target, "README.md", README_MARK, `<!-- mcp-name: ${name} -->`);
+}

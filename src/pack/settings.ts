@@ -1,0 +1,23 @@
+import { hasHttp } from "../generate/http.ts";
+import { HTTP_SETTINGS } from "../generate/http-settings.ts";
+import { declaredSettings } from "../generate/settings.ts";
+import type { Target } from "../generate/target.ts";
+
+export interface UserSetting {
+  name: string;
+  description: string;
+  secret: boolean;
+}
+
+/** What whoever installs the server may set. They start it over stdio, so HTTP's are left out. */
+export function userSettings(target: Target): UserSetting[] {
+  const hidden = ["LOG_LEVEL", ...(hasHttp(target) ? HTTP_SETTINGS.map(({ name }) => name) : [])];
+  const example = target.draft.read(".env.example") ?? "";
+  return declaredSettings(target)
+    .filter(({ name }) => !hidden.includes(name))
+    .map(({ name, secret }) => {
+      // The line above it, unless that is another variable.
+      const comment = new RegExp(`^# *(?! |\\w+ *=)(.+)\\n[# ]*${name} *=`, "m");
+      return { name, secret, description: example.match(comment)?.[1]?.trim() ?? name };
+    });
+}
