@@ -33,8 +33,17 @@ export function addNodeDependencies(target: Target, folder: string): boolean {
     setInJson(target, MANIFEST, ["dependencies", name], devDependencies[name] ?? version);
     if (devDependencies[name]) setInJson(target, MANIFEST, ["devDependencies", name], undefined);
   }
-  if (missing.length > 0) lockTestedVersions(target, folder);
-  return missing.length > 0;
+  if (missing.length === 0) return false;
+  if (target.packageManager === "npm") lockTestedVersions(target, folder);
+  else holdBack(target, tested.resolutions);
+  return true;
+}
+
+/** The other managers take an indirect dependency's newest version, even if it needs a newer Node. */
+function holdBack(target: Target, versions: Record<string, string> = {}): void {
+  const { resolutions } = readPackageJson(target);
+  for (const [name, version] of Object.entries(versions))
+    if (!resolutions?.[name]) setInJson(target, MANIFEST, ["resolutions", name], version);
 }
 
 /** So that `npm ci` works before any install, and indirect dependencies are the tested ones. */

@@ -11,7 +11,7 @@ import {
 } from "./dependencies.ts";
 import { HTTP_SETTINGS } from "./http-settings.ts";
 import { mergeOverlay } from "./overlay.ts";
-import { declareSetting } from "./settings.ts";
+import { declaredSettings, declareSetting, settingsPath } from "./settings.ts";
 import { neededFile, sourcePath, type Target } from "./target.ts";
 
 const LAYOUTS = {
@@ -76,6 +76,13 @@ function checkFoundations(target: Target): void {
       if (text === undefined || defines(text, name)) continue;
       target.draft.conflict(path, `no longer defines ${name}, which the HTTP server imports`);
     }
+  }
+  const declared = declaredSettings(target).map(({ name }) => name);
+  // With MCP_ALLOWED_HOSTS beside them, they are left from an earlier `add http`.
+  for (const name of declared.includes("MCP_ALLOWED_HOSTS") ? [] : ["HOST", "PORT"]) {
+    if (!declared.includes(name)) continue;
+    const problem = `already declares ${name}, which the HTTP server would take for its own`;
+    target.draft.conflict(settingsPath(target), problem);
   }
   const hidden = sourcePath(target, "http.py");
   if (target.draft.read(hidden) !== undefined)

@@ -14,6 +14,7 @@ export interface PackageJson {
   bin?: string | Record<string, string>;
   main?: string;
   files?: string[];
+  resolutions?: Record<string, string>;
   mcpName?: string;
   packageManager?: string;
   engines?: { node?: string };

@@ -27,13 +27,14 @@ export const pythonPacker: Packer = {
 
   async ownFiles(target, runtime) {
     const { dir } = target.draft;
-    const forced = at(pyproject(target), "tool.hatch.build.targets.wheel.force-include");
+    const wheel = at(pyproject(target), "tool.hatch.build.targets.wheel");
+    const shipped = [wheel["only-include"] ?? [], Object.keys(at(wheel, "force-include"))].flat();
     const roots = [
       ...["pyproject.toml", "src", "docs"],
       // Only uv can take the development dependencies out of it.
       ...(hasUv(runtime) ? ["uv.lock"] : []),
       ...readdirSync(dir).filter((name) => /^(readme|licen[cs]e|notice)\b/i.test(name)),
-      ...Object.keys(forced).map((path) => posix.join(path, ".")),
+      ...shipped.map((path) => posix.join(".", String(path)).replace(/\/$/, "")),
     ];
     const paths = roots.flatMap((root) => filesUnder(dir, root));
     return new Map(paths.filter((path) => !isPrivate(path)).map((path) => [path, join(dir, path)]));
@@ -91,7 +92,7 @@ function filesUnder(dir: string, root: string): string[] {
       return entry.isDirectory() ? walk(path, rules) : entry.isFile() ? path : [];
     });
   };
-  if (isPrivate(root) || posix.isAbsolute(root)) return [];
+  if (isPrivate(root)) return [];
   const top = rulesIn("");
   return walk(`${root}/`, ignores(top, `${root}/`) ? [] : top);
 }

@@ -8,6 +8,7 @@ import { filesIn } from "../../src/files.ts";
 import { addDocker } from "../../src/generate/docker.ts";
 import { addHttp } from "../../src/generate/http.ts";
 import { openGenerated } from "../../src/generate/open.ts";
+import { declareSetting } from "../../src/generate/settings.ts";
 import { applyChanges } from "../../src/scaffold/apply.ts";
 import { draftProject } from "../../src/scaffold/new-project.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
@@ -69,6 +70,14 @@ describe.each([
     const added = await box.add(addDocker);
     expect(added).toContain(auth);
     expect(added.filter((path) => /^tests|\.md$|\.env/.test(path))).toEqual([]);
+  });
+
+  test("a PORT that the owner declared for something else is a conflict", async () => {
+    const box = project(language);
+    await box.add((target) =>
+      declareSetting(target, { name: "PORT", description: "The database's" }),
+    );
+    await expect(box.add(addHttp)).rejects.toMatchObject(conflict(/already declares PORT/));
   });
 
   test("every conflict is shown, and nothing is written", async () => {

@@ -60,7 +60,7 @@ export async function createProject(box, language, flags = []) {
     return { box, path, http: [path(".venv/bin/python"), path("src/launch_http.py")] };
   }
   box.write(path("src/tools/echo.ts"), ECHO.typescript);
-  appendFileSync(path("src/features.ts"), 'export { echo } from "./tools/echo.ts";\n');
+  appendFileSync(path("src/features.ts"), '// Mine.\n\nexport { echo } from "./tools/echo.ts";\n');
   return { box, path, http: [process.execPath, path("launch-http.js")] };
 }
 

@@ -5,6 +5,7 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|::1|\[::1\])$/;
 
 const text = z.string().trim();
 const list = text.transform((value) => value.split(/[\s,]+/).filter(Boolean));
+const withoutBrackets = (address: string) => address.replace(/^\[(.+)\]$/, "$1");
 
 /** From a name, an address or a whole URL. */
 const hostname = z
@@ -18,7 +19,7 @@ const secureUrl = text.refine((value) => {
 }, "Must be an https URL, or an http one on loopback");
 
 const HttpSettings = z.object({
-  HOST: text.toLowerCase().min(1).default("127.0.0.1"),
+  HOST: text.min(1).toLowerCase().transform(withoutBrackets).default("127.0.0.1"),
   PORT: z.coerce.number().int().min(0).max(65535).default(3000),
   MCP_ALLOWED_HOSTS: list.pipe(z.array(hostname)).default([]),
   MCP_AUTH_TOKEN: text.regex(/^[!-~]+$/, "Must be ASCII, without spaces").optional(),

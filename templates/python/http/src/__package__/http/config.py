@@ -29,6 +29,10 @@ def hostname(value: str) -> str:
     return AnyHttpUrl(value if "://" in value else f"http://{value}").host or ""
 
 
+def bare_address(value: str) -> str:
+    return re.sub(r"^\[(.+)\]$", r"\1", value.lower())
+
+
 def secure_url(value: str) -> str:
     url = AnyHttpUrl(value)
     if url.scheme != "https" and not LOOPBACK.fullmatch(url.host or ""):
@@ -48,7 +52,7 @@ SecureUrl = Annotated[str, AfterValidator(secure_url)]
 
 
 class HttpSettings(BaseModel, str_strip_whitespace=True):
-    HOST: Annotated[str, Field(min_length=1), AfterValidator(str.lower)] = "127.0.0.1"
+    HOST: Annotated[str, Field(min_length=1), AfterValidator(bare_address)] = "127.0.0.1"
     PORT: Annotated[int, Field(ge=0, le=65535)] = 3000
     MCP_ALLOWED_HOSTS: Annotated[list[Annotated[str, AfterValidator(hostname)]], Listed] = []
     MCP_AUTH_TOKEN: Annotated[SecretStr, AfterValidator(header_safe)] | None = None

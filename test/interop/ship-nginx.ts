@@ -1,0 +1,38 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { delimiter } from "node:path";
+import { onTestFinished, vi } from "vitest";
+
+async function freePort() {
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** Runs the configuration that docs/http.md gives, on loopback, in front of these servers. */
+export async function startNginx(box, urls) {
+  const port = await freePort();
+  const ports = urls.map((url) => new URL(url).port);
+  const documented = readFileSync(new URL("../../docs/http.md", import.meta.url), "utf8")
+    .match(/```nginx\n(.*?)```/s)[1]
+    .replace(/:300\d/g, () => `:${ports.shift()}`)
+    .replace(":8080", `:${port}`);
+  const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
+  const config = box.write(
+    "nginx/nginx.conf",
+    `daemon off; master_process off; pid nginx.pid; events {}
+     http { access_log off; ${folders.map((kind) => `${kind}_temp_path ${kind};`).join(" ")} ${documented} }`,
+  );
+  const args = ["-p", box.path("nginx"), "-e", "error.log", "-c", config];
+  const nginx = box.exec("nginx", args, { env: { PATH: `${box.env.PATH}${delimiter}/usr/sbin` } });
+  onTestFinished(() => void nginx.kill("SIGKILL"));
+  const url = `http://127.0.0.1:${port}/mcp`;
+  await Promise.race([
+    vi.waitFor(() => fetch(new URL("/health", url)), { timeout: 30_000 }),
+    nginx.then(({ message, all }) => Promise.reject(new Error(message ?? all))),
+  ]);
+  return url;
+}
