@@ -7,25 +7,20 @@ import { execa } from "execa";
 process.chdir(fileURLToPath(new URL("../templates", import.meta.url)));
 const newest = process.argv.includes("--newest");
 
-const { dependencies, devDependencies } = JSON.parse(
-  readFileSync("typescript/package.json", "utf8"),
-);
-// Node's types stay at the oldest Node that we support.
-const upgrades = Object.keys({ ...dependencies, ...devDependencies })
-  .filter((name) => newest && name !== "@types/node")
-  .map((name) => `${name}@latest`);
-rmSync("typescript/package-lock.json");
-await execa(
-  "npm",
-  [
-    "install",
-    ...upgrades,
-    "--save-exact",
-    "--package-lock-only",
-    "--omit-lockfile-registry-resolved",
-  ],
-  { cwd: "typescript" },
-);
+async function lock(cwd, ...flags) {
+  const { dependencies, devDependencies } = JSON.parse(readFileSync(`${cwd}/package.json`, "utf8"));
+  // Node's types stay at the oldest Node that we support.
+  const upgrades = Object.keys({ ...dependencies, ...devDependencies })
+    .filter((name) => newest && name !== "@types/node")
+    .map((name) => `${name}@latest`);
+  rmSync(`${cwd}/package-lock.json`);
+  const exactly = ["--save-exact", "--package-lock-only", "--omit-lockfile-registry-resolved"];
+  await execa("npm", ["install", ...upgrades, ...exactly, ...flags], { cwd });
+}
+
+await lock("typescript");
+// Its entries are merged into a project's lock file, which has the peers already.
+await lock("typescript/http", "--legacy-peer-deps");
 
 const compile = async (input, ...flags) => {
   const options = [
@@ -42,8 +37,9 @@ if (newest) {
   // One version of each, which every supported Python can take.
   const resolved = await compile(pins.replace(/==.*/g, ""), "--fork-strategy=fewest");
   pins = pins.replace(
-    /^([\w-]+)==.*/gm,
-    (_, name) => resolved.match(new RegExp(`^${name}==\\S+`, "m"))[0],
+    /^([\w-]+)(\[.*\])?==.*/gm,
+    (_, name, extras = "") =>
+      name + extras + resolved.match(new RegExp(`^${name}(==\\S+)`, "m"))[1],
   );
   writeFileSync("python/requirements.in", pins);
 }

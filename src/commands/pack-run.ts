@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
-import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { writeFileSync as replaceFile } from "atomically";
+import { existsSync, mkdirSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { UsageError } from "../errors.ts";
 import { resolveTyped } from "../files.ts";
 import { openGenerated } from "../generate/open.ts";
@@ -19,7 +18,7 @@ import {
 import { userSettings } from "../pack/settings.ts";
 import { findOnPath } from "../path-lookup.ts";
 import { run } from "../processes.ts";
-import { applyChanges } from "../scaffold/apply.ts";
+import { applyChanges, replaceFile } from "../scaffold/apply.ts";
 import { describeChanges, showChanges, summarize } from "../ui/changes.ts";
 import { counted, printable, shownPath } from "../ui/text.ts";
 import type { Context, Report } from "./command.ts";
@@ -75,6 +74,7 @@ export async function pack(context: Context, dir: string, flags: PackFlags): Pro
   context.signal.throwIfAborted();
   const undo = applyChanges(project.dir, changes);
   try {
+    mkdirSync(dirname(output), { recursive: true });
     replaceFile(output, bundle.bytes);
   } catch (error) {
     undo();

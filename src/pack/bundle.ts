@@ -31,7 +31,7 @@ export interface Subject {
 }
 
 export interface Bundle {
-  bytes: Uint8Array;
+  bytes: Buffer;
   files: string[];
   tools: string[];
   /** Compiled code, which runs only on a machine like this one. */
@@ -120,12 +120,13 @@ function manifestOf(
   };
 }
 
-function zip(folder: string, files: string[], manifest: string): Uint8Array {
+function zip(folder: string, files: string[], manifest: string): Buffer {
   const withMode = (mode: number) => ({ os: UNIX, attrs: ((0o100000 | mode) << 16) >>> 0 });
   const entries: Zippable = { "manifest.json": [Buffer.from(manifest), withMode(0o644)] };
   for (const path of files) {
     const file = join(folder, path);
     entries[path] = [readFileSync(file), withMode(statSync(file).mode & 0o100 ? 0o755 : 0o644)];
   }
-  return zipSync(entries, { mtime: FIXED_DATE });
+  const { buffer, byteOffset, length } = zipSync(entries, { mtime: FIXED_DATE });
+  return Buffer.from(buffer, byteOffset, length);
 }

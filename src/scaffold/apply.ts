@@ -51,7 +51,7 @@ export function applyChanges(dir: string, changes: FileChange[]): () => void {
   return undo;
 }
 
-function replaceFile(path: string, text: string, mode: number | undefined): void {
+export function replaceFile(path: string, text: string | Buffer, mode?: number): void {
   const realPath = realPathOf(path);
   const stats = statSync(realPath, { throwIfNoEntry: false });
   renameSync(writeBeside({ path, realPath, stats }, text, mode ?? stats?.mode ?? 0o644), realPath);

@@ -124,6 +124,15 @@ test("a start:http script or an http.py of the owner's is a conflict", async () 
   await expect(python.add(addHttp)).rejects.toMatchObject(conflict(/http\.py would be hidden/));
 });
 
+test("without npm's lock file, the indirect dependencies are held at the locked versions", async () => {
+  const [npm, yarn] = [project("typescript"), project("typescript", "yarn")];
+  await Promise.all([npm.add(addHttp), yarn.add(addHttp)]);
+  const name = "@hono/node-server";
+  const { version } = npm.readJson("package-lock.json").packages[`node_modules/${name}`];
+  expect(yarn.readJson("package.json").resolutions).toEqual({ [name]: version });
+  expect(npm.readJson("package.json").resolutions).toBeUndefined();
+});
+
 test("a Python project keeps its own version of PyJWT", async () => {
   const box = project("python");
   box.edit("pyproject.toml", (text) => text.replace("dependencies = [", '$&"PyJWT>=2.13",'));
