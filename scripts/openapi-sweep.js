@@ -43,6 +43,8 @@ while (documents.length > 0) {
     const name = document.slice(modules.length + 1);
     const flags = ["--api", `api ${documents.length}`, "--allow-writes", "--max-tools", "100000"];
     const { openapi, error } = await cli(["add", "openapi", document, "--dir", dir, ...flags]);
+    if (error && !error.code.startsWith("openapi-"))
+      throw new Error(`${name}: ${error.message} ${error.evidence}`);
     const skipped =
       openapi?.skipped.map(({ operation, reason }) => `${operation} ${reason}`) ??
       error.evidence?.split("\n") ??

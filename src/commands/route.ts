@@ -21,7 +21,13 @@ export function route(argv: string[]): Route {
     refuseMistypedCommand(first);
     return { name: "create", named: false, args: words, commandLine: [] };
   }
-  const rest = words.toSpliced(position, 1);
+  const after = words.slice(position + 1);
+  // Past the next word too, which may name a subcommand, as in `--json add tool`.
+  const rest = after.toSpliced(
+    /^[^-]/.test(after[0] ?? "") ? 1 : 0,
+    0,
+    ...words.slice(0, position),
+  );
   const dashes = COMMANDS[name]?.takesCommandLine ? rest.indexOf("--") : -1;
   return dashes === -1
     ? { name, named: true, args: rest, commandLine: [] }

@@ -42,14 +42,20 @@ export async function loadDocument(given: URL, signal: AbortSignal): Promise<Doc
   const files = new Map<string, unknown>([[reader.root.href, root]]);
   if (/\$ref["']?\s*:\s*(?!\s|["']#)/.test(text)) await loadReferred(reader, files);
 
+  /** From the document's folder, and without a URL's query, which may be a secret. */
+  const shown = (reference: string) =>
+    reference
+      .replace(new URL(".", reader.root).href, "")
+      .replace(/^([^#?]*)\?[^#]*/, "$1")
+      .replace(/#$/, "");
+
   function target(reference: string): unknown {
     const [file = "", pointer = ""] = reference.split(/#(.*)/s);
     const data = file ? files.get(file) : root;
     const found = data instanceof Unusable ? undefined : referredTo(`#${pointer}`, data);
     if (found !== undefined) return found;
-    const shown = reference.replace(new URL(".", reader.root).href, "");
     const problem = data instanceof Unusable ? data.message : "does not exist";
-    throw new Unusable(`refers to ${shown}, which ${problem}`);
+    throw new Unusable(`refers to ${shown(reference)}, which ${problem}`);
   }
 
   function follow(value: unknown): Fields {
@@ -57,7 +63,8 @@ export async function loadDocument(given: URL, signal: AbortSignal): Promise<Doc
     let fields = fieldsOf(value);
     while (typeof fields.$ref === "string") {
       const { $ref, ...beside } = fields;
-      if (seen.has($ref)) throw new Unusable(`refers to ${$ref}, which only refers to itself`);
+      if (seen.has($ref))
+        throw new Unusable(`refers to ${shown($ref)}, which only refers to itself`);
       seen.add($ref);
       fields = { ...fieldsOf(target($ref)), ...beside };
     }

@@ -75,7 +75,9 @@ describe.each([
       "--format",
       "json",
     ];
-    const { stdout, all } = await succeeds(box.exec("mcp-inspector", args, { env }));
+    const { stdout, all } = await succeeds(
+      box.exec("unshare", ["--map-root-user", "--net", "mcp-inspector", ...args], { env }),
+    );
     expect(stdout).toContain("patch_thing");
     expect(all).not.toMatch(/warning|untyped-schema|type-union/i);
   });

@@ -12,7 +12,8 @@ import { listOperations } from "../../src/openapi/operations.ts";
 import { portableSchema } from "../../src/openapi/schema.ts";
 import { body, openapi } from "./support.ts";
 
-const RUNS = { seed: 6, numRuns: Number(process.env.FUZZ_RUNS ?? 150) };
+const RUNS =
+  process.env.npm_lifecycle_event === "fuzz" ? { numRuns: 5000 } : { numRuns: 150, seed: 6 };
 const validator = new AjvJsonSchemaValidator();
 const accepts = (schema) => {
   const check = validator.getValidator(schema);
