@@ -4,6 +4,7 @@ import { CliError, UsageError } from "../errors.ts";
 import { convertOperations } from "../openapi/convert.ts";
 import { type Document, fieldsOf, loadDocument, textOf } from "../openapi/document.ts";
 import type { Plan } from "../openapi/generate.ts";
+import { identify } from "../openapi/identify.ts";
 import { apiName, longestName, nameTools } from "../openapi/names.ts";
 import { listOperations, type Operation, type Skipped } from "../openapi/operations.ts";
 import { prose } from "../openapi/prose.ts";
@@ -20,7 +21,13 @@ import { baseAddress } from "../openapi/servers.ts";
 import { locate, shownLocation } from "../openapi/source.ts";
 import { counted, printable } from "../ui/text.ts";
 import type { Prompts } from "../ui/ui.ts";
-import { type OpenapiFlags, USUAL_MAX_TOOLS } from "./add-openapi.ts";
+import {
+  BASE_URL_FORM,
+  isBaseUrl,
+  type OpenapiFlags,
+  parseBaseUrl,
+  USUAL_MAX_TOOLS,
+} from "./add-openapi.ts";
 import type { Context } from "./command.ts";
 
 export async function planApi(
@@ -42,7 +49,12 @@ export async function planApi(
     url.protocol === "file:" ? relative(project.dir, shown).replaceAll(sep, "/") : shown;
   const { operations, skipped: unread } = listOperations(document);
   if (operations.length === 0) throw noOperations(document, shown, unread);
-  const name = identify(document, source, operations, flags.api, apis);
+  const address = baseAddress(document);
+  const title = textOf(fieldsOf(document.root.info).title);
+  const name =
+    flags.api === undefined
+      ? identify({ title, source, address, operations }, apis)
+      : apiName(flags.api, { whole: true });
   const earlier = Object.hasOwn(apis, name) ? apis[name] : undefined;
 
   const names = nameTools(operations, {
@@ -64,13 +76,27 @@ export async function planApi(
       evidence: describeSkipped(skipped),
     });
   }
+  const baseUrl =
+    flags.baseUrl ??
+    earlier?.baseUrl ??
+    (address.url || earlier ? undefined : await askBaseUrl(context));
+  // The person's address holds for every operation.
+  for (const one of endpoints)
+    if (baseUrl && one.server?.startsWith("http")) one.server = undefined;
   return {
-    ...{ name, source, choices, maxTools, operations, endpoints },
-    baseUrl: flags.baseUrl ?? earlier?.baseUrl,
-    address: baseAddress(document),
+    ...{ name, source, choices, maxTools, operations, endpoints, baseUrl, address },
     skipped: [...unread, ...skipped],
     replace: flags.replace ?? [],
   };
+}
+
+async function askBaseUrl({ ui }: Context): Promise<string | undefined> {
+  const typed = await ui.ask?.text({
+    message: "The document does not say where the API is. Its base URL (Enter to set it later)",
+    validate: (answer) =>
+      !answer || isBaseUrl(answer) ? undefined : `It must be ${BASE_URL_FORM}.`,
+  });
+  return typed ? parseBaseUrl(typed) : undefined;
 }
 
 export const describeSkipped = (skipped: Skipped[]) =>
@@ -91,33 +117,6 @@ function noOperations({ root }: Document, shown: string, unread: Skipped[]): Cli
       evidence: describeSkipped(unread) || undefined,
     },
   );
-}
-
-/**
- * The API that came from the same place, or that has the same title and some of the same
- * operations. Any other is a new one, so that it takes over no one's tools or credentials.
- */
-function identify(
-  { root }: Document,
-  source: string,
-  operations: Operation[],
-  typed: string | undefined,
-  apis: ToolsRecord["apis"],
-): string {
-  if (typed !== undefined) return apiName(typed, { whole: true });
-  const title = apiName(textOf(fieldsOf(root.info).title));
-  const related = Object.entries(apis).filter(
-    ([name, api]) =>
-      (name === title && api.source === source) ||
-      ((name === title || api.source === source) &&
-        operations.some(({ key }) => Object.hasOwn(api.tools, key))),
-  );
-  let name = (related.find(([, api]) => api.source === source) ?? related[0])?.[0];
-  for (let count = 1; name === undefined; count++) {
-    const next = count === 1 ? title : `${title}_${count}`;
-    if (!Object.hasOwn(apis, next)) name = next;
-  }
-  return name;
 }
 
 async function settleChoices(

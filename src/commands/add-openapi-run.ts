@@ -3,7 +3,7 @@ import { UsageError } from "../errors.ts";
 import type { Target } from "../generate/target.ts";
 import { generateApi, type Outcome, type Plan } from "../openapi/generate.ts";
 import { readRecord, recordFormatted } from "../openapi/record.ts";
-import type { Kept } from "../openapi/refresh.ts";
+import { EVERY_FILE, type Kept } from "../openapi/refresh.ts";
 import { EVERYTHING } from "../openapi/selection.ts";
 import { constantCase, type NamedCredential, nameCredentials } from "../openapi/settings.ts";
 import { describeTool } from "../openapi/writer.ts";
@@ -28,7 +28,7 @@ export function addOpenapi(context: Context, spec: string, flags: OpenapiFlags):
     const { draft, name } = target;
     const record = readRecord(draft);
     const known = new Set([
-      "all",
+      EVERY_FILE,
       ...Object.keys(record.files),
       ...Object.values(record.apis).flatMap(({ tools }) => Object.values(tools)),
     ]);
@@ -70,7 +70,7 @@ export async function settleOpenapi(
 ): Promise<SettledExtra> {
   const plan = await planApi(context, spec, flags, project);
   announce(context, plan);
-  const credentials = nameCredentials(plan.endpoints, constantCase(project.name), {});
+  const credentials = nameCredentials(plan.endpoints, constantCase(project.name));
   const secrets = await gatherSecrets(context, neededSecrets(credentials), flags);
   const [{ include = [], exclude = [], allowWrites = false } = {}] = plan.choices;
   const flag = (name: string, value: string | number | undefined) =>
@@ -112,7 +112,7 @@ function announce({ ui }: Context, plan: Plan): void {
   const addresses = [
     plan.baseUrl ?? plan.address.url,
     ...endpoints.flatMap(({ server, auth }) => [
-      plan.baseUrl ? undefined : server,
+      server,
       ...auth.flat().map((one) => (one.kind === "clientCredentials" ? one.tokenUrl : undefined)),
     ]),
   ];

@@ -22,12 +22,16 @@ function parseMaxTools(typed: string): number {
   throw new UsageError(`--max-tools takes a whole number above 0, not "${typed}".`);
 }
 
-function parseBaseUrl(typed: string): string {
+export const BASE_URL_FORM = "a whole http or https URL, with no query, password or {variable}";
+export const isBaseUrl = (text: string) =>
+  /^https?:\/\/[^?#@{}]+$/i.test(text) && URL.canParse(text);
+
+export function parseBaseUrl(typed: string): string {
   const text = typed.trim();
   // What was typed may hold a password, so it is not repeated.
-  if (!/^https?:\/\/[^?#@{}]+$/i.test(text) || !URL.canParse(text)) {
+  if (!isBaseUrl(text)) {
     throw new UsageError(
-      "--base-url takes a whole http or https URL, with no query, password or {variable}.",
+      `--base-url takes ${BASE_URL_FORM}.`,
       "Give the base path too, as in https://api.example.com/v1.",
     );
   }

@@ -1,6 +1,7 @@
 // Endpoints -> a project's files: a tool and a test each, the API's module, and the shared client.
 import {
   definedFeatures,
+  type FeaturePlace,
   placeOf,
   registerFeatures,
   unregisterFeatures,
@@ -16,7 +17,7 @@ import { prose } from "./prose.ts";
 import { python } from "./python.ts";
 import { type ApiRecord, readRecord, writeRecord } from "./record.ts";
 import { type Kept, Refresh } from "./refresh.ts";
-import type { Address } from "./servers.ts";
+import { type Address, originOf } from "./servers.ts";
 import {
   constantCase,
   type NamedCredential,
@@ -27,7 +28,7 @@ import {
 import { typescript } from "./typescript.ts";
 import { describeTool } from "./writer.ts";
 
-const EVERY_FILE = "all";
+const WRITERS = { typescript, python };
 const FIXTURES = "tests/conftest.py";
 
 export interface Plan extends Pick<ApiRecord, "source" | "baseUrl" | "maxTools" | "choices"> {
@@ -54,95 +55,107 @@ export interface Outcome {
 
 export function generateApi(target: Target, plan: Plan): Outcome {
   const { draft, language } = target;
-  const writer = { typescript, python }[language];
   const record = readRecord(draft);
   const earlier = Object.hasOwn(record.apis, plan.name) ? record.apis[plan.name] : undefined;
-  const refresh = new Refresh(draft, record.files);
-  const asked = (...names: string[]) => ({
-    replace: [EVERY_FILE, ...names].some((name) => plan.replace.includes(name)),
-  });
-  const write = (path: string, text: string, tool = path) =>
-    refresh.write(path, text, asked(path, tool));
+  const others = Object.values(record.apis).filter((api) => api !== earlier);
+  const refresh = new Refresh(draft, record.files, plan.replace);
 
   neededFile(
     target,
     sourcePath(target, language === "python" ? "server.py" : "tool.ts"),
     "each tool imports it",
   );
-  // An owner who removed the tests' client has another way of testing, or none.
-  const hasTests =
-    draft.read(language === "python" ? "tests/client.py" : "tests/client.ts") !== undefined;
   for (const [path, text] of overlayFiles(language, "openapi", target)) {
-    if (hasTests || !path.startsWith("tests/")) write(path, text);
+    if (hasTests(target) || !path.startsWith("tests/")) refresh.write(path, text);
   }
-
-  const prefix = earlier?.prefix ?? freePrefix(target, plan.name, Object.values(record.apis));
-  const urlSetting = `${prefix}_BASE_URL`;
-  const credentials = nameCredentials(plan.endpoints, prefix, earlier?.credentials ?? {});
-  declareSettings(target, plan, urlSetting, credentials);
-
-  const names = namesIn(target, plan, earlier?.tools ?? {});
-  const tools = new Map(
-    plan.endpoints.map(({ operation: { key } }) => [key, names.get(key) as string]),
+  const tools = writeTools(target, plan, refresh, earlier?.tools ?? {});
+  const { removed, staying } = removeTools(
+    target,
+    plan,
+    refresh,
+    Object.entries(earlier?.tools ?? {}).filter(([key]) => !tools.has(key)),
   );
-  const added = [];
-  for (const endpoint of plan.endpoints) {
-    const name = tools.get(endpoint.operation.key) as string;
-    const place = placeOf(target, "tool", name);
-    const isNew = !record.files[place.source] || draft.read(place.source) === undefined;
-    // --base-url holds for every operation.
-    const served =
-      plan.baseUrl && endpoint.server?.startsWith("http")
-        ? { ...endpoint, server: undefined }
-        : endpoint;
-    const code = writer.tool(describeTool(name, served), place.identifier, served, plan.name);
-    // The test of an edited tool stays as it is too.
-    if (!write(place.source, code, name)) continue;
-    if (isNew) added.push(place);
-    if (hasTests) write(place.test, writer.test(name, endpoint, expectationOf(served)), name);
-  }
 
-  const remembered = new Map(tools);
-  const removed = [];
-  for (const [key, name] of Object.entries(earlier?.tools ?? {})) {
-    if (tools.has(key)) continue;
+  const prefix = earlier?.prefix ?? freePrefix(target, plan.name, others);
+  const urlSetting = `${prefix}_BASE_URL`;
+  const foreign = others.flatMap((api) => Object.values(api.credentials).map(({ stem }) => stem));
+  const credentials = nameCredentials(plan.endpoints, prefix, earlier?.credentials, foreign);
+  declareSettings(target, plan, urlSetting, credentials);
+  const known: ApiRecord["credentials"] = {
+    ...earlier?.credentials,
+    ...Object.fromEntries(
+      credentials.map(({ credential, stem }) => [credential.id, { ...credential, stem }]),
+    ),
+  };
+  // A tool that was left as it is may still use a credential that the document has dropped.
+  const hasOldTools = staying.length > 0 || refresh.kept.some(({ state }) => state === "outdated");
+  const inUse = Object.values(known).filter(
+    ({ id }) => hasOldTools || credentials.some(({ credential }) => credential.id === id),
+  );
+  const writer = WRITERS[language];
+  refresh.write(
+    sourcePath(target, `apis/${writer.moduleFile(plan.name)}`),
+    writer.module({ urlSetting, defaultUrl: plan.baseUrl ?? plan.address.url, credentials: inUse }),
+  );
+  explain(target);
+
+  const { source, baseUrl, maxTools, choices } = plan;
+  record.apis[plan.name] = {
+    ...{ source, prefix, origin: originOf(plan.address), baseUrl, maxTools, choices },
+    credentials: known,
+    tools: Object.fromEntries([...tools, ...staying]),
+  };
+  writeRecord(draft, record);
+  return { tools, written: refresh.written, kept: refresh.kept, removed, urlSetting, credentials };
+}
+
+/** An owner who removed the tests' client has another way of testing, or none. */
+const hasTests = ({ draft, language }: Target) =>
+  draft.read(language === "python" ? "tests/client.py" : "tests/client.ts") !== undefined;
+
+function writeTools(target: Target, plan: Plan, refresh: Refresh, earlier: ApiRecord["tools"]) {
+  const writer = WRITERS[target.language];
+  const names = namesIn(target, plan, earlier);
+  const isTested = hasTests(target);
+  const tools = new Map<string, string>();
+  const added: FeaturePlace[] = [];
+  for (const endpoint of plan.endpoints) {
+    const name = names.get(endpoint.operation.key) as string;
+    tools.set(endpoint.operation.key, name);
     const place = placeOf(target, "tool", name);
+    const isNew = target.draft.read(place.source) === undefined;
+    const code = writer.tool(describeTool(name, endpoint), place.identifier, endpoint, plan.name);
+    // The test of an edited tool stays as it is too.
+    if (!refresh.write(place.source, code, name)) continue;
+    if (isNew) added.push(place);
+    if (isTested)
+      refresh.write(place.test, writer.test(name, endpoint, expectationOf(endpoint)), name);
+  }
+  registerFeatures(target, "tool", added);
+  return tools;
+}
+
+function removeTools(
+  target: Target,
+  { skipped }: Plan,
+  refresh: Refresh,
+  unchosen: [key: string, name: string][],
+) {
+  const unread = new Set(skipped.map(({ operation }) => operation));
+  const removed: string[] = [];
+  const staying: typeof unchosen = [];
+  for (const [key, name] of unchosen) {
+    const { source, test } = placeOf(target, "tool", name);
     // A fault in the document is no reason to lose a tool that works.
-    const isUnread = plan.skipped.some(({ operation }) =>
-      [key, key.replace(/^\S+ /, "")].includes(operation),
-    );
-    if (!isUnread && refresh.remove([place.source, place.test], asked(name, place.source))) {
-      removed.push({ name, place });
-    } else remembered.set(key, name);
+    const isUnread = unread.has(key) || unread.has(key.replace(/^\S+ /, ""));
+    if (!isUnread && refresh.remove([source, test], name)) removed.push(name);
+    else staying.push([key, name]);
   }
   unregisterFeatures(
     target,
-    removed.map(({ place }) => place),
+    removed.map((name) => placeOf(target, "tool", name)),
   );
-  registerFeatures(target, "tool", added);
-
-  const defaultUrl = plan.baseUrl ?? plan.address.url;
-  const modulePath = sourcePath(target, `apis/${writer.moduleFile(plan.name)}`);
-  write(modulePath, writer.module({ urlSetting, defaultUrl, credentials }));
-  explain(target, hasTests);
-
-  const { source, baseUrl, maxTools, choices } = plan;
-  const stems = credentials.map(({ credential, stem }) => [credential.id, stem]);
-  record.apis[plan.name] = {
-    ...{ source, prefix, baseUrl, maxTools, choices },
-    credentials: { ...earlier?.credentials, ...Object.fromEntries(stems) },
-    tools: Object.fromEntries(remembered),
-  };
-  writeRecord(draft, record);
-  const { written, kept } = refresh;
-  return {
-    tools,
-    written,
-    kept,
-    removed: removed.map(({ name }) => name),
-    urlSetting,
-    credentials,
-  };
+  return { removed, staying };
 }
 
 /** The server's name for its first API, unless the owner has settings that begin with it. */
@@ -191,7 +204,7 @@ function namesIn(target: Target, plan: Plan, earlier: Record<string, string>): M
   });
 }
 
-function explain(target: Target, hasTests: boolean): void {
+function explain(target: Target): void {
   const { language } = target;
   const values = {
     folder: sourcePath(target, ""),
@@ -205,7 +218,7 @@ function explain(target: Target, hasTests: boolean): void {
       renderTemplate(`shared/openapi-notes/${page}.hbs`, values),
     );
   }
-  const fixtures = language === "python" && hasTests && target.draft.read(FIXTURES);
+  const fixtures = language === "python" && hasTests(target) && target.draft.read(FIXTURES);
   if (fixtures && !fixtures.includes("mock_api")) {
     const operator = /^pytest_plugins\b/m.test(fixtures) ? "+=" : "=";
     target.draft.write(

@@ -4,8 +4,14 @@ import { pythonTool } from "../generate/tool.ts";
 import { quote } from "../languages/quote.ts";
 import { pascalCase } from "../scaffold/case.ts";
 import type { Argument, Endpoint } from "./endpoint.ts";
-import type { NamedCredential } from "./settings.ts";
-import { authOf, contentTypeOf, holdsFiles, partsOf, type Writer } from "./writer.ts";
+import {
+  authOf,
+  contentTypeOf,
+  credentialArguments,
+  holdsFiles,
+  partsOf,
+  type Writer,
+} from "./writer.ts";
 
 const from = (module: string, names: string) =>
   Object.fromEntries(names.split(" ").map((name) => [name, module]));
@@ -32,16 +38,6 @@ const dict = (entries: [string, string][]) =>
     "}",
   );
 
-function credentialCode({ credential, stem, secrets }: NamedCredential): string {
-  const more =
-    credential.kind === "apiKey"
-      ? [quote(credential.in), quote(credential.name)]
-      : credential.kind === "clientCredentials"
-        ? [`settings.${stem}_TOKEN_URL or ${quote(credential.tokenUrl)}`]
-        : [];
-  return enclosed(`${pascalCase(credential.kind)}(`, [...secrets.map(quote), ...more], ")");
-}
-
 function callCode(endpoint: Endpoint, identifiers: Map<string, string>): string {
   const { operation, body, server, scopes } = endpoint;
   const codeOf = (one: Argument) => {
@@ -50,7 +46,7 @@ function callCode(endpoint: Endpoint, identifiers: Map<string, string>): string 
     if (!one.style) return value;
     return `Styled(${value}, ${quote(one.style.style)}${one.style.explode ? ", explode=True" : ""})`;
   };
-  const { named, fields, whole } = partsOf(endpoint, codeOf, quote);
+  const { named, fields, whole } = partsOf(endpoint, codeOf);
   const [auth, contentType] = [authOf(endpoint), contentTypeOf(endpoint)];
   const content = [whole ?? dict(fields), ...(contentType ? [quote(contentType)] : [])];
   const options = [
@@ -77,7 +73,7 @@ export const python: Writer = {
     const options = [
       `url_setting=${quote(urlSetting)}`,
       ...(defaultUrl ? [`default_url=${quote(defaultUrl)}`] : []),
-      `credentials=${dict(credentials.map((one) => [one.credential.id, credentialCode(one)]))}`,
+      `credentials=${dict(credentials.map((one) => [one.id, enclosed(`${pascalCase(one.kind)}(`, credentialArguments(one, "or"), ")")]))}`,
     ];
     return pythonModule(enclosed("api = Api(", options, ")"), {
       ...CLIENT,

@@ -5,6 +5,7 @@ import { isFields } from "../config/format.ts";
 import { CliError } from "../errors.ts";
 import { applyChanges } from "../scaffold/apply.ts";
 import { Draft } from "../scaffold/draft.ts";
+import type { Credential } from "./security.ts";
 import type { Choice } from "./selection.ts";
 
 export const RECORD_FILE = ".openapi-tools.json";
@@ -15,11 +16,13 @@ export interface ApiRecord {
   source: string;
   /** What its settings' names begin with. */
   prefix: string;
+  /** Of the address that the document gave. */
+  origin?: string;
   baseUrl?: string;
   maxTools?: number;
   choices: Choice[];
-  /** By credential, what its settings' names begin with. */
-  credentials: Record<string, string>;
+  /** By id, each credential and what its settings' names begin with. */
+  credentials: Record<string, Credential & { stem: string }>;
   /** By operation, its tool's name. */
   tools: Record<string, string>;
 }
@@ -74,7 +77,13 @@ function isRecord(record: unknown): record is ToolsRecord {
     isName(api.prefix) &&
     Array.isArray(api.choices) &&
     api.choices.every(isChoice) &&
-    hasOnly(api.credentials, isName) &&
+    hasOnly(
+      api.credentials,
+      (one) =>
+        isFields(one) &&
+        isName(one.stem) &&
+        /^(apiKey|basic|bearer|clientCredentials)$/.test(String(one.kind)),
+    ) &&
     hasOnly(api.tools, isName);
   return (
     isFields(record) &&

@@ -2,6 +2,8 @@
 import type { Draft } from "../scaffold/draft.ts";
 import { type FileRecord, hashOf } from "./record.ts";
 
+export const EVERY_FILE = "all";
+
 export interface Kept {
   path: string;
   /** `outdated`: edited, and the document now gives other code. `obsolete`: edited, and no longer chosen. */
@@ -12,25 +14,32 @@ export class Refresh {
   readonly written: string[] = [];
   readonly kept: Kept[] = [];
   readonly #draft: Draft;
+  readonly #replace: Set<string>;
   readonly #records: Record<string, FileRecord>;
 
-  constructor(draft: Draft, records: Record<string, FileRecord>) {
+  constructor(draft: Draft, records: Record<string, FileRecord>, replace: string[]) {
+    this.#replace = new Set(replace);
     this.#draft = draft;
     this.#records = records;
   }
 
   /** Whether the file is now as `text` says. If not, it is as its owner left it. */
-  write(path: string, text: string, { replace = false } = {}): boolean {
+  write(path: string, text: string, tool = ""): boolean {
     const record = this.#records[path];
     const generated = hashOf(text);
     const state = this.#stateOf(path);
     const isCurrent = record?.generated === generated;
-    if (record && state !== "unedited" && !replace && this.#draft.read(path) !== text) {
+    if (
+      record &&
+      state !== "unedited" &&
+      !this.#mayReplace(path, tool) &&
+      this.#draft.read(path) !== text
+    ) {
       this.kept.push({ path, state: state === "edited" && !isCurrent ? "outdated" : state });
       return false;
     }
     if (isCurrent && state === "unedited") return true;
-    if (record || replace) this.#draft.write(path, text);
+    if (record) this.#draft.write(path, text);
     else this.#draft.create(path, text);
     this.#records[path] = { generated };
     this.written.push(path);
@@ -38,9 +47,11 @@ export class Refresh {
   }
 
   /** Deletes files that belong together, unless one of them has been edited. */
-  remove(paths: string[], { replace = false } = {}): boolean {
+  remove(paths: string[], tool: string): boolean {
     const ours = paths.filter((path) => this.#records[path]);
-    const edited = replace ? [] : ours.filter((path) => this.#stateOf(path) === "edited");
+    const edited = ours.filter(
+      (path) => this.#stateOf(path) === "edited" && !this.#mayReplace(path, tool),
+    );
     for (const path of edited) this.kept.push({ path, state: "obsolete" });
     if (edited.length > 0) return false;
     for (const path of ours) {
@@ -48,6 +59,10 @@ export class Refresh {
       delete this.#records[path];
     }
     return true;
+  }
+
+  #mayReplace(path: string, tool: string): boolean {
+    return [EVERY_FILE, path, tool].some((name) => this.#replace.has(name));
   }
 
   #stateOf(path: string): "unedited" | "edited" | "deleted" {

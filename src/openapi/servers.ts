@@ -8,6 +8,8 @@ export interface Address {
   stated: string;
 }
 
+export const originOf = ({ url }: Address) => url && new URL(url).origin;
+
 export function baseAddress(document: Document): Address {
   const servers = document.isSwagger ? swaggerServers(document) : document.root.servers;
   return addressOf(document, servers) ?? { url: absolute(document, "/"), stated: "" };

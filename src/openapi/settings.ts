@@ -4,6 +4,7 @@ import type { Setting } from "../generate/settings.ts";
 import { wordsOf } from "../scaffold/case.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { prose } from "./prose.ts";
+import type { ApiRecord } from "./record.ts";
 import type { Credential } from "./security.ts";
 
 const SUFFIXES = {
@@ -34,11 +35,21 @@ export const constantCase = (text: string) =>
     .toUpperCase()
     .replace(/^(?![A-Z])/, "API_");
 
-/** The credentials that these endpoints use. `earlier` has the stems that they were given before. */
+export const secretsOf = (stem: string, { kind }: Credential) =>
+  SUFFIXES[kind].map((end) => `${stem}_${end}`);
+
+/** MCP_AUTH_TOKEN is what callers give this server over HTTP, and must never go to an API. */
+const OWN_STEM = "MCP_AUTH";
+
+/**
+ * The credentials that these endpoints use. `earlier` has the stems that they were given before,
+ * and `foreign` those of the project's other APIs.
+ */
 export function nameCredentials(
   endpoints: Endpoint[],
   prefix: string,
-  earlier: Record<string, string>,
+  earlier: ApiRecord["credentials"] = {},
+  foreign: string[] = [],
 ): NamedCredential[] {
   const used = new Map(endpoints.flatMap(({ auth }) => auth.flat().map((one) => [one.id, one])));
   const needed = new Set(
@@ -46,34 +57,33 @@ export function nameCredentials(
       auth.at(-1)?.length ? (auth[0] ?? []).map(({ id }) => id) : [],
     ),
   );
-  const stems = new Map(Object.entries(earlier));
-  const taken = new Set<string>();
-  const secretsOf = (stem: string, { kind }: Credential) =>
-    SUFFIXES[kind].map((end) => `${stem}_${end}`);
+  const stems = new Map(Object.entries(earlier).map(([id, { stem }]) => [id, stem]));
+
+  const everyKind = (stem: string) =>
+    Object.values(SUFFIXES)
+      .flat()
+      .map((end) => `${stem}_${end}`);
+  const taken = new Set([...foreign, OWN_STEM].flatMap(everyKind));
   for (const [id, stem] of stems) {
     const credential = used.get(id);
     // The secret of a scheme that has gone must not pass to another.
-    const all = credential
-      ? secretsOf(stem, credential)
-      : Object.values(SUFFIXES)
-          .flat()
-          .map((end) => `${stem}_${end}`);
-    for (const name of all) taken.add(name);
+    for (const name of credential ? secretsOf(stem, credential) : everyKind(stem)) taken.add(name);
   }
-  return [...used.values()].map((credential) => {
-    let stem = stems.get(credential.id);
-    const own = wordsOf(credential.id)
-      .filter((word) => !/^(api|key|token|auth)$/.test(word))
-      .slice(0, 3);
+
+  function freeStem(credential: Credential): string {
+    const own = wordsOf(credential.id).filter((word) => !/^(api|key|token|auth)$/.test(word));
     const sharesKind = [...used.values()].some(
       (one) => one !== credential && one.kind === credential.kind,
     );
-    for (let count = sharesKind ? 1 : 0; stem === undefined; count++) {
-      const next = [prefix, ...(count > 0 ? own : []), ...(count > 1 ? [count] : [])]
-        .join("_")
-        .toUpperCase();
-      if (!secretsOf(next, credential).some((name) => taken.has(name))) stem = next;
+    const telling = [prefix, ...own.slice(0, 3)].join("_").toUpperCase();
+    for (let count = sharesKind ? 1 : 0; ; count++) {
+      const stem = [prefix, telling][count] ?? `${telling}_${count}`;
+      if (!secretsOf(stem, credential).some((name) => taken.has(name))) return stem;
     }
+  }
+
+  return [...used.values()].map((credential) => {
+    const stem = stems.get(credential.id) ?? freeStem(credential);
     const secrets = secretsOf(stem, credential);
     for (const name of secrets) taken.add(name);
     return { credential, stem, secrets, isNeeded: needed.has(credential.id) };

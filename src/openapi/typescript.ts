@@ -3,8 +3,14 @@ import { typescriptTool } from "../generate/tool.ts";
 import { quote } from "../languages/quote.ts";
 import { kebabCase } from "../scaffold/case.ts";
 import type { Argument } from "./endpoint.ts";
-import type { NamedCredential } from "./settings.ts";
-import { authOf, contentTypeOf, holdsFiles, partsOf, type Writer } from "./writer.ts";
+import {
+  authOf,
+  contentTypeOf,
+  credentialArguments,
+  holdsFiles,
+  partsOf,
+  type Writer,
+} from "./writer.ts";
 
 type Entry = [key: string, code: string];
 
@@ -24,26 +30,19 @@ function codeOf(one: Argument): string {
   return `styled(${value}, ${quote(one.style.style)}${one.style.explode ? ", { explode: true }" : ""})`;
 }
 
-function credentialCode({ credential, stem, secrets }: NamedCredential): string {
-  const more =
-    credential.kind === "apiKey"
-      ? [quote(credential.in), quote(credential.name)]
-      : credential.kind === "clientCredentials"
-        ? [`settings.${stem}_TOKEN_URL ?? ${quote(credential.tokenUrl)}`]
-        : [];
-  return `${credential.kind}(${[...secrets.map(quote), ...more].join(", ")})`;
-}
-
 export const typescript: Writer = {
   moduleFile: (name) => `${kebabCase(name)}.ts`,
 
   module({ urlSetting, defaultUrl, credentials }) {
-    const kinds = [...new Set(credentials.map(({ credential }) => credential.kind))].sort();
+    const kinds = [...new Set(credentials.map(({ kind }) => kind))].sort();
     const definition = present({
       urlSetting: quote(urlSetting),
       defaultUrl: defaultUrl && quote(defaultUrl),
       credentials: typescriptObject(
-        credentials.map((one) => [one.credential.id, credentialCode(one)]),
+        credentials.map((one) => [
+          one.id,
+          `${one.kind}(${credentialArguments(one, "??").join(", ")})`,
+        ]),
       ),
     });
     return [
@@ -56,7 +55,7 @@ export const typescript: Writer = {
 
   tool(tool, identifier, endpoint, api) {
     const { operation, body, server, scopes } = endpoint;
-    const { named, fields, whole } = partsOf(endpoint, codeOf, quote);
+    const { named, fields, whole } = partsOf(endpoint, codeOf);
     const [auth, contentType] = [authOf(endpoint), contentTypeOf(endpoint)];
     const call = present({
       method: quote(operation.method),

@@ -1,13 +1,15 @@
 import type { ToolDescription } from "../generate/tool.ts";
+import { quote } from "../languages/quote.ts";
 import type { Argument, Endpoint } from "./endpoint.ts";
 import type { Expectation } from "./expectation.ts";
 import { isFile } from "./schema.ts";
-import type { NamedCredential } from "./settings.ts";
+import type { Credential } from "./security.ts";
+import { secretsOf } from "./settings.ts";
 
 export interface ApiModule {
   urlSetting: string;
   defaultUrl: string | undefined;
-  credentials: NamedCredential[];
+  credentials: (Credential & { stem: string })[];
 }
 
 /** The code of one language. `module` is the file that the API's tools share, without its folder. */
@@ -21,6 +23,21 @@ export interface Writer {
 export function describeTool(name: string, endpoint: Endpoint): ToolDescription {
   const { title, description, inputSchema, annotations } = endpoint;
   return { name, title, description, inputSchema, annotations };
+}
+
+/** The arguments that make a credential. `either` is the language's operator for a fallback. */
+export function credentialArguments(
+  credential: ApiModule["credentials"][number],
+  either: string,
+): string[] {
+  const secrets = secretsOf(credential.stem, credential).map(quote);
+  if (credential.kind === "apiKey")
+    return [...secrets, quote(credential.in), quote(credential.name)];
+  if (credential.kind !== "clientCredentials") return secrets;
+  return [
+    ...secrets,
+    `settings.${credential.stem}_TOKEN_URL ${either} ${quote(credential.tokenUrl)}`,
+  ];
 }
 
 export function holdsFiles({ schema }: Argument): boolean {
@@ -44,13 +61,9 @@ export function contentTypeOf({ body }: Endpoint): string | undefined {
 }
 
 /** The parts of a call that hold named values, each with the code of its values. */
-export function partsOf(
-  endpoint: Endpoint,
-  codeOf: (argument: Argument) => string,
-  literal: (text: string) => string,
-) {
+export function partsOf(endpoint: Endpoint, codeOf: (argument: Argument) => string) {
   const at = (place: Argument["in"], fixed: [string, string][] = []): [string, string][] => [
-    ...fixed.map(([name, text]): [string, string] => [name, literal(text)]),
+    ...fixed.map(([name, text]): [string, string] => [name, quote(text)]),
     ...endpoint.arguments
       .filter((one) => one.in === place)
       .map((one): [string, string] => [one.name, codeOf(one)]),

@@ -93,3 +93,34 @@ test("call asks for the tool and for each missing argument", async () => {
   await call.answer('unit ("F" | "C")', "Down", "Enter");
   await call.shows('{"size":7,"unit":"C"}\nstatus 0');
 });
+
+test("too many operations bring a searchable picker, then the address and the key are asked for", async () => {
+  const box = sandbox();
+  const paths = Object.fromEntries(
+    Array.from({ length: 50 }, (_, n) => [
+      `/things${n}`,
+      { get: { tags: [n === 37 ? "rare" : "usual"] } },
+    ]),
+  );
+  const components = { securitySchemes: { key: { type: "http", scheme: "bearer" } } };
+  box.write(
+    "api.json",
+    JSON.stringify({ openapi: "3.0.0", paths, components, security: [{ key: [] }] }),
+  );
+  const create = await terminal(box, [
+    "shop",
+    "-l",
+    "ts",
+    "--from-openapi",
+    "api.json",
+    "--no-install",
+  ]);
+  await create.answer("Choose up to 40 of 50", "rare");
+  await create.answer("1 match", "Tab", "Enter");
+  await create.answer("Its base URL", "https://shop.invalid/v1", "Enter");
+  await create.answer("The value of SHOP_TOKEN", "hunter2", "Enter");
+  await create.shows("status 0");
+  expect(await create.screen()).toMatch(/usual \(49\), rare \(1\).*--include 'GET \/things37'/s);
+  expect(readdirSync(box.path("shop/src/tools"))).toEqual(["get-things37.ts"]);
+  expect(box.read("shop/.env")).toBe('SHOP_TOKEN="hunter2"\n');
+});

@@ -112,7 +112,7 @@ test("after the API changes, formatted files are updated and edited ones are kep
     "/old": { get: operation("old", "x") },
     "/kept": { get: operation("kept", "x") },
   };
-  await succeeds(box.add(openapi(before)));
+  await succeeds(box.add(openapi(before, keyed("dropped"))));
   expect(box.readJson(".openapi-tools.json").files["src/tools/list-orders.ts"]).toHaveProperty(
     "formatted",
   );
@@ -153,6 +153,7 @@ test("after the API changes, formatted files are updated and edited ones are kep
     "ping.ts",
   ]);
   expect(box.read("src/tools/list-orders.ts")).toContain("Changed");
+  expect(box.read("src/apis/shop.ts")).toContain("dropped: apiKey(");
   expect(box.read("src/tools/get-pet.ts")).toMatch(/\/\/ mine\n$/);
 
   await succeeds(box.add(openapi(after), ["--replace", "get_pet,list_users"]));
@@ -180,6 +181,11 @@ test("a second API has tools and credentials of its own, even under the same tit
   const moved = await succeeds(
     box.add(openapi(PATHS, keyed("key")), [], { file: "../moved.json" }),
   );
+  const rehomed = { ...openapi(PATHS, keyed("key")), servers: other.servers };
+  const refusal = await box.add(rehomed, [], { file: "../moved.json" });
+  expect(refusal.stderr).toMatch(/now puts the API at https:\/\/other.invalid.*--api shop/s);
+  await succeeds(box.add(rehomed, ["--api", "shop"], { file: "../moved.json" }));
+  expect(box.read("src/apis/shop.ts")).toContain("other.invalid");
   expect(moved.report.files).toEqual([{ path: ".openapi-tools.json", action: "update" }]);
 });
 

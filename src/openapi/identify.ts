@@ -1,0 +1,43 @@
+import { UsageError } from "../errors.ts";
+import { apiName } from "./names.ts";
+import type { Operation } from "./operations.ts";
+import type { ApiRecord } from "./record.ts";
+import { type Address, originOf } from "./servers.ts";
+
+interface Found {
+  title: string;
+  source: string;
+  address: Address;
+  operations: Operation[];
+}
+
+/**
+ * The name of the project's API that a document describes, or a new name. A wrong match would
+ * replace that API's tools and send its credentials elsewhere, so a title alone is not enough.
+ */
+export function identify(found: Found, apis: Record<string, ApiRecord>): string {
+  const title = apiName(found.title);
+  const origin = originOf(found.address);
+  const keys = new Set(found.operations.map(({ key }) => key));
+  const hasMostOf = ({ tools }: ApiRecord) => {
+    const known = Object.keys(tools);
+    return known.filter((key) => keys.has(key)).length > known.length / 2;
+  };
+  const isTitled = (name: string) => name.replace(/_\d+$/, "") === title;
+  const all = Object.entries(apis);
+  const [name, api] =
+    all.find(([name, api]) => api.source === found.source && (isTitled(name) || hasMostOf(api))) ??
+    all.find(([name, api]) => isTitled(name) && api.origin === origin && hasMostOf(api)) ??
+    [];
+  if (name && api && origin && origin !== api.origin && !api.baseUrl) {
+    throw new UsageError(
+      `The document now puts the API at ${origin}, and the credentials of ${name} would go there.`,
+      `If that is right, add --api ${name}. If it is another API, give --api a new name.`,
+    );
+  }
+  if (name) return name;
+  for (let count = 1; ; count++) {
+    const next = count === 1 ? title : `${title}_${count}`;
+    if (!Object.hasOwn(apis, next)) return next;
+  }
+}
