@@ -10,7 +10,7 @@ import { listOperations, type Operation, type Skipped } from "../openapi/operati
 import { prose } from "../openapi/prose.ts";
 import type { ApiRecord, ToolsRecord } from "../openapi/record.ts";
 import {
-  type Catalog,
+  Catalog,
   type Choice,
   checkPatterns,
   describeGroups,
@@ -61,7 +61,7 @@ export async function planApi(
     longest: longestName(project.name),
     earlier: earlier?.tools,
   });
-  const catalog = { operations, names };
+  const catalog = new Catalog(operations, names);
   const maxTools = flags.maxTools ?? earlier?.maxTools;
   const choices = await settleChoices(
     context,

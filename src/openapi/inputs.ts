@@ -1,6 +1,6 @@
 // An operation's parameters and body -> the values that a tool takes, and where each is sent.
 import type { Fields } from "../config/format.ts";
-import type { JsonSchema } from "../generate/schema.ts";
+import { type JsonSchema, optionsOf } from "../generate/schema.ts";
 import { type Document, fieldsOf, itemsOf, textOf } from "./document.ts";
 import type { Operation } from "./operations.ts";
 import { Unusable } from "./parse.ts";
@@ -73,7 +73,7 @@ export function parameterInput(document: Document, parameter: Fields): Input | u
 
 /** Outside JSON there is no null, and a value of no stated type is text. */
 function asText(schema: JsonSchema): JsonSchema {
-  const options = (schema.anyOf ?? [schema])
+  const options = optionsOf(schema)
     .filter(({ type }) => type && type !== "null")
     .map((option) => (option.items ? { ...option, items: asText(option.items) } : option));
   return described(
@@ -85,9 +85,7 @@ function asText(schema: JsonSchema): JsonSchema {
 function styleOf(declared: Fields, usual: string, schema: JsonSchema): Input["style"] {
   const style = STYLES.test(textOf(declared.style)) ? textOf(declared.style) : usual;
   const explode = typeof declared.explode === "boolean" ? declared.explode : style === "form";
-  const hasParts = (schema.anyOf ?? [schema]).some(
-    ({ type }) => type === "array" || type === "object",
-  );
+  const hasParts = optionsOf(schema).some(({ type }) => type === "array" || type === "object");
   const matters = hasParts || style === "label" || style === "matrix";
   return matters && (style !== usual || explode !== (usual === "form"))
     ? { style, explode }

@@ -3,6 +3,7 @@ import { wordsOf } from "../scaffold/case.ts";
 import type { Operation } from "./operations.ts";
 
 const LONGEST = 40;
+const LONGEST_SOURCE = 300;
 const VERB =
   /^(add|cancel|check|create|delete|disable|enable|get|list|patch|post|put|query|read|remove|replace|search|set|start|stop|update)$/;
 const FILLER = /^(a|an|the|for|of|to|in|on|api|rest|using|controller|v\d+)$/;
@@ -52,9 +53,9 @@ export function nameTools(
 /** From the id, then from the method and path, then with a mark that only this operation has. */
 function candidate({ id, key, method, path }: Operation, round: number, longest: number): string {
   const byPath = wordsOf(
-    `${method} ${path.replace(/\{([^{}]*)\}(?=.*[\w{])|\{/g, (text) => (text === "{" ? " by " : " "))}`,
+    `${method} ${path.slice(-LONGEST_SOURCE).replace(/\{([^{}]*)\}(?=.*[\w{])|\{/g, (text) => (text === "{" ? " by " : " "))}`,
   );
-  const byId = wordsOf(id);
+  const byId = wordsOf(id.slice(-LONGEST_SOURCE));
   const words = round === 1 || byId.length === 0 ? byPath : byId;
   if (/^\d/.test(words[0] ?? "")) words.unshift(method.toLowerCase());
   if (round < 2) return shorten(words, longest);

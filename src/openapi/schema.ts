@@ -2,15 +2,17 @@
 // type a value, `anyOf` as its only combinator, and a bounded size. Where it cannot say the same
 // as the original it allows more, never less, since the API has the last word.
 import { type Fields, isFields } from "../config/format.ts";
-import type { JsonSchema } from "../generate/schema.ts";
+import { type JsonSchema, optionsOf } from "../generate/schema.ts";
 import { constraintsOf, isScalar, notesOn } from "./constraints.ts";
 import { type Document, fieldsOf, itemsOf } from "./document.ts";
+import { Unusable } from "./parse.ts";
 import { prose, sentences } from "./prose.ts";
 
 /** Levels of nesting to try in turn, until the schema fits its budget. */
-const DEPTHS = [8, 5, 4, 3, 2];
+const DEPTHS = [8, 5, 4, 3, 2, 1];
 /** About as many characters of JSON. */
 const BUDGET = 12_000;
+const LAST_BUDGET = 500_000;
 const LONGEST_DESCRIPTION = 300;
 const MOST_CHOICES = 100;
 
@@ -45,29 +47,30 @@ interface Walk {
 class OverBudget extends Error {}
 
 export function portableSchema(document: Document, schema: unknown, fileDepth = -1): JsonSchema {
-  const attempt = (deepest: number, budget: number) =>
-    convert({ document, fileDepth, deepest, budget, ancestors: [] }, [schema], 0);
   for (const deepest of DEPTHS) {
+    const budget = deepest > 1 ? BUDGET : LAST_BUDGET;
     try {
-      return attempt(deepest, BUDGET);
+      return convert({ document, fileDepth, deepest, budget, ancestors: [] }, [schema], 0);
     } catch (error) {
       if (!(error instanceof OverBudget)) throw error;
     }
   }
-  return attempt(1, Number.POSITIVE_INFINITY);
+  throw new Unusable("has a schema that is too large, even with nothing nested in it");
 }
 
 /** The schemas that all apply: these, what they refer to, and their `allOf`. The nearest is first. */
-function partsOf({ document }: Walk, schemas: unknown[]): Fields[] {
+function partsOf(walk: Walk, schemas: unknown[]): Fields[] {
   // The loop also visits what it adds.
   const parts = new Set(schemas.filter(isFields));
   for (const part of parts) {
-    const referred = typeof part.$ref === "string" ? document.target(part.$ref) : undefined;
+    const referred = typeof part.$ref === "string" ? walk.document.target(part.$ref) : undefined;
     const choices = choicesOf(part);
     for (const inner of [referred, ...itemsOf(part.allOf), choices.length === 1 && choices[0]]) {
       if (isFields(inner)) parts.add(inner);
     }
   }
+  walk.budget -= parts.size;
+  if (walk.budget < 0) throw new OverBudget();
   return [...parts];
 }
 
@@ -83,8 +86,7 @@ function convert(
   const parts = partsOf(walk, schemas);
   const merged: Fields = Object.assign({}, ...parts.toReversed());
   const text = prose(merged.description, LONGEST_DESCRIPTION);
-  walk.budget -= 30 + text.length;
-  if (walk.budget < 0) throw new OverBudget();
+  walk.budget -= 25 + text.length;
 
   const structure = parts.filter(
     (part) => part.properties || part.items || isFields(part.additionalProperties) || isUnion(part),
@@ -128,7 +130,7 @@ export function described(schema: JsonSchema, description: string): JsonSchema {
 
 /** No options, or one that allows anything, allow anything. */
 export function anyOf(options: JsonSchema[]): JsonSchema {
-  const flat = options.flatMap((option) => option.anyOf ?? [option]);
+  const flat = options.flatMap((option) => optionsOf(option));
   if (flat.some(({ type }) => !type)) return {};
   const distinct = new Map(
     flat.map((option) => [JSON.stringify({ ...option, description: undefined }), option]),
@@ -173,7 +175,7 @@ function unionOptions(
   const base = ofType(place, "object", merged, notes);
   const added = new Map<string, JsonSchema[]>();
   for (const option of choices.map((choice) => convertChoice(choice))) {
-    for (const { properties = {} } of option.anyOf ?? [option]) {
+    for (const { properties = {} } of optionsOf(option)) {
       for (const [name, schema] of Object.entries(properties)) {
         const declared = parts.some((part) => Object.hasOwn(fieldsOf(part.properties), name));
         if (!declared) added.set(name, [...(added.get(name) ?? []), schema]);
@@ -239,12 +241,11 @@ function ofType(place: Place, type: string, merged: Fields, notes: string[]): Js
   const isTuple = merged.prefixItems || Array.isArray(merged.items);
   const items = isTuple ? [] : parts.map((part) => part.items);
   // A list of plain values is no deeper than they are, so it is described even at the cut.
-  const holdsLists = partsOf(walk, items).some((part) => part.items || isUnion(part));
-  if (isCut && holdsLists) return { ...schema, items: {} };
-  return {
-    ...schema,
-    items: convert(walk, items, isCut ? Math.max(depth, walk.deepest) : depth + Number(holdsLists)),
-  };
+  const itemParts = partsOf(walk, items);
+  const holdsLists = itemParts.some((part) => part.items);
+  if (isCut && (holdsLists || itemParts.some(isUnion))) return { ...schema, items: {} };
+  const itemDepth = isCut ? Math.max(depth, walk.deepest) : depth + Number(holdsLists);
+  return { ...schema, items: convert(walk, items, itemDepth) };
 }
 
 function membersOf({ walk, parts, depth }: Place): JsonSchema {

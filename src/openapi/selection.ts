@@ -1,6 +1,5 @@
 // Which operations become tools.
 import { UsageError } from "../errors.ts";
-import { snakeCase } from "../scaffold/case.ts";
 import type { Operation } from "./operations.ts";
 
 export const EVERYTHING = "*";
@@ -12,37 +11,57 @@ export interface Choice {
   allowWrites: boolean;
 }
 
-export interface Catalog {
-  operations: Operation[];
+/** A document's operations, by all that a person may call them. */
+export class Catalog {
+  readonly operations: Operation[];
   /** Tools' names, by operations' keys. */
-  names: Map<string, string>;
+  readonly names: Map<string, string>;
+  readonly #byLabel = new Map<string, Operation[]>();
+
+  constructor(operations: Operation[], names: Map<string, string>) {
+    this.operations = operations;
+    this.names = names;
+    for (const operation of operations) {
+      const path = operation.path.replace(/^\/?/, "/");
+      const words = [operation.id, names.get(operation.key) ?? "", ...operation.tags];
+      const labels = [path, `${operation.method} ${path}`, ...words, ...words.map(loosely)];
+      for (const label of new Set(labels.map((text) => text.toLowerCase()))) {
+        const group = this.#byLabel.get(label) ?? [];
+        group.push(operation);
+        this.#byLabel.set(label, group);
+      }
+    }
+  }
+
+  /** A pattern is an operation's id, a tool's name, a tag, or a path with or without a method. */
+  matching(pattern: string): Operation[] {
+    const label = pattern.toLowerCase().replace(/^([a-z]+)\s+\//, "$1 /");
+    const isPath = /^([a-z]+ )?\//.test(label);
+    if (!label.includes("*")) {
+      return (
+        this.#byLabel.get(label) ?? (isPath ? undefined : this.#byLabel.get(loosely(pattern))) ?? []
+      );
+    }
+    const glob = label
+      .replace(/[\\^$.+?()[\]{}|]/g, "\\$&")
+      .replace(/\/\*\*$|\*+/g, (stars) => (stars.startsWith("/") ? "(/.*)?" : ".*"));
+    const matcher = new RegExp(`^${glob}$`, "s");
+    return [
+      ...new Set([...this.#byLabel].flatMap(([text, group]) => (matcher.test(text) ? group : []))),
+    ];
+  }
 }
 
-/** A pattern is an operation's id, a tool's name, a tag, or a path with or without a method. */
-export function matching({ operations, names }: Catalog, pattern: string): Operation[] {
-  const [, method, path] = pattern.match(/^(?:([a-z]+)\s+)?(\/.*)$/is) ?? [];
-  const glob = (path ?? pattern)
-    .replace(/[\\^$.+?()[\]{}|]/g, "\\$&")
-    .replace(/\/\*\*$|\*+/g, (stars) => (stars.startsWith("/") ? "(/.*)?" : ".*"));
-  const matcher = new RegExp(`^${glob}$`, "is");
-  const loose = !pattern.includes("*") && /^[ -~]+$/.test(pattern) && snakeCase(pattern);
-  return operations.filter((operation) => {
-    const labels = [operation.id, names.get(operation.key) ?? "", ...operation.tags];
-    if (path === undefined) {
-      return labels.some((label) => matcher.test(label) || (loose && snakeCase(label) === loose));
-    }
-    const isMethod = !method || method.toUpperCase() === operation.method;
-    return isMethod && matcher.test(operation.path.replace(/^\/?/, "/"));
-  });
-}
+/** `listPets`, `list_pets` and `List pets` are the same. */
+const loosely = (text: string) => text.toLowerCase().replace(/[\s_./-]+/g, "");
 
 export function select(catalog: Catalog, choices: Choice[]): Operation[] {
   const chosen = new Set<Operation>();
   for (const { include, exclude, allowWrites } of choices) {
-    for (const operation of include.flatMap((pattern) => matching(catalog, pattern))) {
+    for (const operation of include.flatMap((pattern) => catalog.matching(pattern))) {
       if (operation.readOnly || allowWrites) chosen.add(operation);
     }
-    for (const operation of exclude.flatMap((pattern) => matching(catalog, pattern))) {
+    for (const operation of exclude.flatMap((pattern) => catalog.matching(pattern))) {
       chosen.delete(operation);
     }
   }
@@ -68,7 +87,7 @@ export function checkPatterns(catalog: Catalog, { include, exclude, allowWrites 
     ["--exclude", exclude],
   ] as const) {
     for (const pattern of patterns) {
-      const found = matching(catalog, pattern);
+      const found = catalog.matching(pattern);
       if (found.length === 0) {
         throw new UsageError(
           `${flag} "${pattern}" matches no operation's id, tag or path.`,

@@ -1,3 +1,4 @@
+import { optionsOf } from "../generate/schema.ts";
 import type { ToolDescription } from "../generate/tool.ts";
 import { quote } from "../languages/quote.ts";
 import type { Argument, Endpoint } from "./endpoint.ts";
@@ -41,9 +42,7 @@ export function credentialArguments(
 }
 
 export function holdsFiles({ schema }: Argument): boolean {
-  return (schema.anyOf ?? [schema]).every(
-    (one) => one.type === "null" || isFile(one) || isFile(one.items),
-  );
+  return optionsOf(schema).some((one) => isFile(one) || optionsOf(one.items ?? {}).some(isFile));
 }
 
 /** The ways to log in as a call states them, or nothing where it needs none. */

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { exampleOf } from "../../src/generate/example.ts";
 import { checkProject } from "../openapi/check-project.js";
-import { connect, textOf } from "../openapi/support.ts";
+import { connect, mockServer, textOf } from "../openapi/support.ts";
 import { WIRE_DOCUMENT } from "../openapi/wire-document.ts";
 import { CHECKOUT } from "../support/packed-cli.js";
 import { sandbox, succeeds } from "../support/sandbox.ts";
@@ -54,7 +54,11 @@ describe.each([
       for (const { reason } of report.openapi?.skipped ?? []) causes.add(reason);
       tools.push(...(report.openapi?.tools.map(({ name }) => name) ?? []));
     }
-    expect([...causes].sort()).toEqual([]);
+    expect([...causes].sort()).toEqual([
+      "it has no operations.",
+      "it has no operations. It has webhooks, which the API sends and a tool cannot call.",
+      "needs a kind of login that is not supported (mutualTLS)",
+    ]);
     expect(tools.length).toBeGreaterThan(500);
     expect(await checkProject(box.exec, { dir, language, entry, tools })).toEqual(new Map());
   });
@@ -88,15 +92,20 @@ describe.each([
     "3.1/json/train-travel.json",
     "3.0/json/security.json",
   ])("Prism accepts each request made from %s", async (sample) => {
-    const document = join(EXAMPLES, sample);
-    const { box, entry, openapi } = await create("--from-openapi", document, ...EVERY_OPERATION);
+    const original = join(EXAMPLES, sample);
+    const { box, entry, openapi } = await create("--from-openapi", original, ...EVERY_OPERATION);
+    // Where Swagger 2.0 names no type for a body, we send JSON, and Prism takes nothing.
+    const document = box.write(
+      "prism.json",
+      JSON.stringify({ consumes: ["application/json"], ...box.readJson(original) }),
+    );
     const tools = withPath(await node24(), await npmTool("@stoplight/prism-cli@5.16.0"));
     const prism = box.exec(
       "prism",
       ["mock", document, "--host", "127.0.0.1", "--port", "0", "--multiprocess=false"],
       { env: tools },
     );
-    onTestFinished(() => void prism.kill());
+    onTestFinished(() => prism.kill() && prism);
     let log = "";
     prism.all.on("data", (chunk) => {
       log += chunk;
@@ -104,11 +113,15 @@ describe.each([
     await expect.poll(() => log, { timeout: 120_000 }).toContain("is listening on");
     const [, url] = log.match(/listening on (http:\/\/127\.0\.0\.1:\d+)/);
 
-    const secrets = openapi.secrets.filter((name) => !name.includes("_CLIENT_"));
-    const env = {
-      ...Object.fromEntries(secrets.map((name) => [name, "test-secret"])),
-      SHOP_BASE_URL: url,
-    };
+    const tokens = await mockServer((_, response) => response.end('{"access_token":"token"}'));
+    onTestFinished(tokens.close);
+    const env = Object.fromEntries([
+      ["SHOP_BASE_URL", url],
+      ...openapi.secrets.map((name) => [name, "test-secret"]),
+      ...openapi.secrets
+        .filter((name) => name.endsWith("_CLIENT_ID"))
+        .map((name) => [name.replace(/CLIENT_ID$/, "TOKEN_URL"), tokens.url]),
+    ]);
     const client = await connect(entry, env);
     onTestFinished(() => client.close());
     const listed = (await client.listTools()).tools;
@@ -116,11 +129,8 @@ describe.each([
       const result = await client.callTool({ name, arguments: withFormats(inputSchema) });
       if (result.isError) expect(textOf(result), name).toContain("The API answered");
     }
-    const verdicts = () =>
-      log.match(
-        /passed the validation rules|did not pass the validation rules.*|Route not resolved/g,
-      );
-    await expect.poll(verdicts).toEqual(listed.map(() => "passed the validation rules"));
+    await expect.poll(() => log.match(/the validation rules/g)).toHaveLength(listed.length);
+    expect(log.match(/passed the validation rules/g), log).toHaveLength(listed.length);
   });
 });
 

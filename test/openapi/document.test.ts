@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { convertOperations } from "../../src/openapi/convert.ts";
 import { loadDocument } from "../../src/openapi/document.ts";
 import { listOperations } from "../../src/openapi/operations.ts";
-import { matching } from "../../src/openapi/selection.ts";
+import { Catalog } from "../../src/openapi/selection.ts";
 import { baseAddress } from "../../src/openapi/servers.ts";
 import { locate } from "../../src/openapi/source.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -211,7 +211,7 @@ test("patterns match ids, tags and paths as people type them", async () => {
   };
   const { operations } = await read(save("patterns.json", openapi(paths)));
   const found = (pattern) =>
-    matching({ operations, names: new Map() }, pattern).map((one) => operations.indexOf(one));
+    new Catalog(operations, new Map()).matching(pattern).map((one) => operations.indexOf(one));
   expect(["LISTPETS", "list_pets", "pet-shop", "list*"].map(found)).toEqual(Array(4).fill([0]));
   expect(["/pets", "post /pets", "/pets/*", "/pets/**", "/pets/{id}"].map(found)).toEqual([
     [0, 1],

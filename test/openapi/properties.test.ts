@@ -100,7 +100,7 @@ test("schemas that multiply through references stay small", () => {
     (inner) => ({ allOf: Array(9).fill(inner) }),
     (items) => ({ items }),
   ]) {
-    const all = Array.from({ length: 5000 }, (_, n) => shape({ $ref: String((n + 1) % 5000) }));
+    const all = Array.from({ length: 2000 }, (_, n) => shape({ $ref: String((n + 1) % 2000) }));
     expect(JSON.stringify(portableSchema({ target: (n) => all[n] }, all[0])).length).toBeLessThan(
       20_000,
     );

@@ -101,7 +101,11 @@ export const WIRE_DOCUMENT = openapi(
     "/parts": posted(
       "sendParts",
       body("multipart/form-data", {
-        properties: { name: string, meta: colour, files: { type: "array", items: file } },
+        properties: {
+          name: string,
+          meta: colour,
+          files: { type: "array", items: { oneOf: [file, string] } },
+        },
       }),
     ),
     "/image": posted("sendImage", body("image/png", file)),

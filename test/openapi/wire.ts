@@ -176,13 +176,15 @@ export function wireSuite(language, environment = async () => ({})) {
     const files = [
       { content: "text", filename: 'a"\r\nX: 1.txt' },
       { ...png, content_type: "image/png" },
+      "by-id",
     ];
     const { bytes, headers, body } = await sent("send_parts", { name: "é", meta: { R: 1 }, files });
     const parts = await new Response(bytes, {
       headers: { "content-type": headers["content-type"] },
     }).formData();
     expect([parts.get("name"), parts.get("meta")]).toEqual(["é", '{"R":1}']);
-    const [first, second] = parts.getAll("files");
+    const [first, second, third] = parts.getAll("files");
+    expect(third).toBe("by-id");
     expect([await first.text(), second.type, ...Buffer.from(await second.arrayBuffer())]).toEqual([
       "text",
       "image/png",

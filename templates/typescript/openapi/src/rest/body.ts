@@ -1,12 +1,15 @@
 import { ToolError } from "../errors.ts";
 import { asText, given, isObject, joinPairs, pairs, Styled, type Values } from "./encode.ts";
 
-/** A call has at most one of the first four. */
+const BINARY = "application/octet-stream";
+
+/** A call has at most one of `json`, `form`, `multipart` and `raw`. */
 export interface Body {
   json?: unknown;
   form?: Values;
   multipart?: Values;
-  raw?: string | File | File[];
+  /** Text, or what `upload` gives. */
+  raw?: unknown;
   /** Where it is not the usual one for that kind of body. */
   contentType?: string;
 }
@@ -19,9 +22,14 @@ interface Upload {
   content_type?: string;
 }
 
-export function upload(input: Upload | Upload[] | null | undefined): File | File[] | undefined {
-  return Array.isArray(input) ? input.map(toFile) : input ? toFile(input) : undefined;
+/** Anything but an upload, such as a URL that the API takes in its place, stays as it is. */
+export function upload(input: unknown): unknown {
+  if (Array.isArray(input)) return input.map(upload);
+  return isUpload(input) ? toFile(input) : input;
 }
+
+const isUpload = (value: unknown): value is Upload =>
+  isObject(value) && typeof value.content === "string";
 
 function toFile({ content, encoding, filename, content_type }: Upload): File {
   if (encoding === "base64" && !/^[A-Za-z\d+/\s]*[=\s]*$/.test(content)) {
@@ -34,12 +42,12 @@ function toFile({ content, encoding, filename, content_type }: Upload): File {
 /** Gives nothing for a call without a body. `fetch` takes the content type from the result. */
 export function encodeBody({ json, form, multipart, raw, contentType }: Body) {
   if (multipart) return formData(multipart);
-  const as = (type: string, ...parts: (string | File)[]) =>
-    new Blob(parts, { type: contentType ?? type });
+  const as = (type: string, content: string | File) =>
+    new Blob([content], { type: contentType ?? type });
   if (json !== undefined) return as("application/json", JSON.stringify(json));
   if (form) return as("application/x-www-form-urlencoded", joinPairs(pairs(form), "&"));
   if (raw === undefined) return undefined;
-  return as((raw instanceof File && raw.type) || "application/octet-stream", ...[raw].flat());
+  return raw instanceof File ? as(raw.type || BINARY, raw) : as(BINARY, asText(raw));
 }
 
 function formData(fields: Values): FormData {

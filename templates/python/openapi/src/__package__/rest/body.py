@@ -24,9 +24,14 @@ class File:
     content_type: str
 
 
-def upload(files: Mapping[str, Any] | list[Any] | None) -> list[File] | None:
-    """Files as a tool takes them: from the model, never from this machine's disk."""
-    return None if files is None else [to_file(file) for file in as_list(files)]
+def upload(value: Any) -> Any:
+    """Files as a tool takes them: from the model, never from this machine's disk.
+
+    Anything else, such as a URL that the API takes in a file's place, stays as it is.
+    """
+    if isinstance(value, list):
+        return [upload(item) for item in value]
+    return to_file(value) if isinstance(value, dict) and "content" in value else value
 
 
 def to_file(file: Mapping[str, str]) -> File:
@@ -51,9 +56,9 @@ def form_body(fields: Values | None) -> Body | None:
     return None if fields is None else (text.encode(), "application/x-www-form-urlencoded")
 
 
-def raw_body(content: str | list[File] | None, content_type: str = "") -> Body | None:
-    if isinstance(content, list):
-        return content[0].data, content_type or content[0].content_type
+def raw_body(content: str | File | None, content_type: str = "") -> Body | None:
+    if isinstance(content, File):
+        return content.data, content_type or content.content_type
     return None if content is None else (content.encode(), content_type or BINARY)
 
 
