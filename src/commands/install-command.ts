@@ -1,16 +1,12 @@
 // A client starts a server in another folder and with another PATH than the person's shell.
-import { closeSync, openSync, readSync, type Stats, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, resolve } from "node:path";
+import { type Stats, statSync } from "node:fs";
+import { isAbsolute, resolve } from "node:path";
 import type { StdioEntry } from "../entry.ts";
 import { CliError } from "../errors.ts";
 import { resolveTyped } from "../files.ts";
-import type { Host } from "../host.ts";
-import { lastingExecutable } from "../languages/interpreter.ts";
-import { desktopSurroundings } from "../probe/environment.ts";
+import { lastingExecutable, pathForShebang, scriptIndex } from "../languages/interpreter.ts";
 import type { Context } from "./command.ts";
 
-const INTERPRETER = /^(node|bun|deno|tsx|python[\d.]*|ruby|php|bash|sh)(\.exe)?$/i;
-const SCRIPT = /^[^-\s][^\n]*\.([cm]?[jt]s|py|rb|php|sh)$/i;
 /** What follows these is code or a module's name, whatever the folder holds. */
 const NOT_A_PATH_AFTER = /^(-m|-c|-e|--eval|--module)$/;
 const PATH_AFTER = /^--?[\w-]*(dir|directory|folder|path|root|project|cwd|file|config)$/i;
@@ -24,7 +20,10 @@ export async function commandEntry(
   const [typed = "", ...words] = commandLine;
   const command = await lastingExecutable(typed, context);
   const args = words.map((word, index) => absoluteArgument(word, words[index - 1] ?? "", context));
-  if (INTERPRETER.test(basename(command))) refuseMissingScript(args, host);
+  const script = args[scriptIndex(command, args)];
+  if (script && !statsOf(resolve(host.cwd, script))) {
+    throw new CliError("not-found", `There is no file ${resolve(host.cwd, script)}.`);
+  }
   return { command, args, env: { ...(await pathForShebang(command, context)), ...env } };
 }
 
@@ -52,27 +51,4 @@ function absoluteArgument(word: string, previous: string, context: Context): str
   // It may as well be a subcommand or a package.
   ui.warn(`"${word}" was left as it is. If it means the folder here, write it as ./${word}`);
   return word;
-}
-
-function refuseMissingScript(args: string[], host: Host): void {
-  const [script = ""] = args[0] === "run" ? args.slice(1) : args;
-  const path = resolve(host.cwd, script);
-  if (SCRIPT.test(script) && !/^\w{2,}:/.test(script) && !statsOf(path)) {
-    throw new CliError("not-found", `There is no file ${path}.`);
-  }
-}
-
-/** `npx` and its like start with `#!/usr/bin/env node`, and a desktop app's PATH may have none. */
-async function pathForShebang(command: string, context: Context): Promise<{ PATH?: string }> {
-  const { host } = context;
-  if (host.platform === "win32") return {};
-  const head = Buffer.alloc(128);
-  const fd = openSync(command, "r");
-  readSync(fd, head);
-  closeSync(fd);
-  const interpreter = head.toString().match(/^#! ?\/usr\/bin\/env +(?:-S +)?([\w.-]+)/)?.[1];
-  if (!interpreter) return {};
-  const folder = dirname(await lastingExecutable(interpreter, context));
-  const usual = desktopSurroundings(host).env.PATH ?? "";
-  return usual.split(":").includes(folder) ? {} : { PATH: `${folder}:${usual}` };
 }

@@ -1,8 +1,13 @@
 import { Option } from "commander";
-import { UsageError } from "../errors.ts";
 import type { Define } from "./command.ts";
-import { dryRunFlag, jsonFlag, repeated, yesFlag } from "./flags.ts";
-import { configFlag, type Pair, type RegisterFlags, registerFlags } from "./register-flags.ts";
+import { dryRunFlag, jsonFlag, yesFlag } from "./flags.ts";
+import {
+  configFlag,
+  type Pair,
+  type RegisterFlags,
+  registerFlags,
+  remoteFlags,
+} from "./register-flags.ts";
 
 export interface InstallFlags extends RegisterFlags {
   name?: string;
@@ -27,13 +32,7 @@ export const define: Define = (command, act) => {
     new Option("--name <name>", "the server's name in the clients (default: the project's)"),
     ...registerFlags(),
     new Option("--url <url>", "register a remote server"),
-    new Option("--header <NAME=VALUE>", "with --url, a header; may be repeated").argParser(
-      repeated(parseHeader),
-    ),
-    new Option(
-      "--token-env <VARIABLE>",
-      "with --url, the variable from which the client takes a bearer token",
-    ).argParser((typed) => typed.trim()),
+    ...remoteFlags(),
     configFlag(),
     new Option("--no-verify", "do not start the server first"),
     new Option("--print", "print the entry, and write nothing"),
@@ -53,11 +52,3 @@ export const define: Define = (command, act) => {
       }),
     );
 };
-
-/** Takes curl's `NAME: VALUE` too. */
-function parseHeader(typed: string): Pair {
-  const [, name, value] = typed.trim().match(/^([\w!#$%&'*+.^`|~-]+) *[=:] *([ -~]*)$/) ?? [];
-  if (name && value !== undefined) return [name, value];
-  // What was typed may be the secret itself, so it is not repeated.
-  throw new UsageError("--header takes NAME=VALUE, in ASCII and on one line.");
-}

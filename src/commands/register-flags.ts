@@ -35,6 +35,17 @@ export const forceFlag = (description = "replace a different entry of the same n
 export const configFlag = () =>
   new Option("--config <file>", "use this file instead of the client's own");
 
+/** `--header` and `--token-env`. */
+export const remoteFlags = () => [
+  new Option("--header <NAME=VALUE>", "for a URL, a header; may be repeated").argParser(
+    repeated(parseHeader),
+  ),
+  new Option(
+    "--token-env <VARIABLE>",
+    "for a URL, the variable that holds a bearer token",
+  ).argParser((typed) => typed.trim()),
+];
+
 /** `--client`, `--scope`, `--env` and `--force`. */
 export const registerFlags = () => [clientFlag(), scopeFlag(), envFlag(), forceFlag()];
 
@@ -43,4 +54,12 @@ function parseVariable(typed: string): Pair {
   if (value.length > 0 && VARIABLE_NAME.test(name.trim())) return [name.trim(), value.join("=")];
   // What was typed may be the secret itself, so it is not repeated.
   throw new UsageError("--env takes KEY=VALUE, where KEY has only letters, digits and _.");
+}
+
+/** Takes curl's `NAME: VALUE` too. */
+function parseHeader(typed: string): Pair {
+  const [, name, value] = typed.trim().match(/^([\w!#$%&'*+.^`|~-]+) *[=:] *([ -~]*)$/) ?? [];
+  if (name && value !== undefined) return [name, value];
+  // What was typed may be the secret itself, so it is not repeated.
+  throw new UsageError("--header takes NAME=VALUE, in ASCII and on one line.");
 }

@@ -1,8 +1,14 @@
 // Apart from target.ts, so that `--help` loads nothing that starts a server.
 import { Option } from "commander";
 import { UsageError } from "../errors.ts";
-import { repeated } from "./flags.ts";
-import { clientFlag, envFlag, type Pair, type RegisterFlags, scopeFlag } from "./register-flags.ts";
+import {
+  clientFlag,
+  envFlag,
+  type Pair,
+  type RegisterFlags,
+  remoteFlags,
+  scopeFlag,
+} from "./register-flags.ts";
 
 export interface TargetFlags extends Pick<RegisterFlags, "client" | "scope" | "env"> {
   header?: Pair[];
@@ -23,13 +29,7 @@ export const targetFlags = (defaultSeconds: number) => [
   clientFlag(),
   scopeFlag("only entries in the user, project or local scope"),
   envFlag(),
-  new Option("--header <NAME=VALUE>", "with a URL, a header; may be repeated").argParser(
-    repeated(parseHeader),
-  ),
-  new Option(
-    "--token-env <VARIABLE>",
-    "with a URL, the variable that holds a bearer token",
-  ).argParser((typed) => typed.trim()),
+  ...remoteFlags(),
   new Option(
     "--timeout <seconds>",
     `how long to wait for a server (default: ${defaultSeconds})`,
@@ -40,11 +40,4 @@ function parseSeconds(typed: string): number {
   const seconds = Number(typed.replace(/s\s*$/i, ""));
   if (seconds > 0 && seconds <= LONGEST_TIMEOUT_S) return seconds * 1000;
   throw new UsageError(`--timeout takes a number of seconds, up to ${LONGEST_TIMEOUT_S}.`);
-}
-/** Takes curl's `NAME: VALUE` too. */
-function parseHeader(typed: string): Pair {
-  const [, name, value] = typed.trim().match(/^([\w!#$%&'*+.^`|~-]+) *[=:] *([ -~]*)$/) ?? [];
-  if (name && value !== undefined) return [name, value];
-  // What was typed may be the secret itself, so it is not repeated.
-  throw new UsageError("--header takes NAME=VALUE, in ASCII and on one line.");
 }
