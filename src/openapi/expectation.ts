@@ -2,7 +2,7 @@
 import { exampleOf } from "../generate/example.ts";
 import { isScalar } from "./constraints.ts";
 import type { Argument, Endpoint } from "./endpoint.ts";
-import { isFile } from "./schema.ts";
+import { isFile } from "./shapes.ts";
 
 const OPTIONAL_ARGUMENTS = 3;
 

@@ -5,8 +5,9 @@ import { type Document, fieldsOf, itemsOf, textOf } from "./document.ts";
 import type { Operation } from "./operations.ts";
 import { Unusable } from "./parse.ts";
 import { prose } from "./prose.ts";
-import { anyOf, described, FILE, isFile, portableSchema } from "./schema.ts";
+import { portableSchema } from "./schema.ts";
 import { HEADER_NAME } from "./security.ts";
+import { anyOf, described, FILE, isFile } from "./shapes.ts";
 import { FORM, MULTIPART, upgradeInputs } from "./swagger.ts";
 
 export interface Input {

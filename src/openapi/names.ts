@@ -81,7 +81,7 @@ function shorten(all: string[], longest: number): string {
 
 /** A short name for an API, for its module and its entry in the record. */
 export function apiName(title: string, { whole = false } = {}): string {
-  const words = wordsOf(title).filter(
+  const words = wordsOf(title.toLowerCase().replace(/['’]s\b/g, "")).filter(
     (word) =>
       whole || !/^(the|api|apis|rest|restful|openapi|swagger|spec|documentation|v?\d+)$/.test(word),
   );

@@ -3,10 +3,11 @@
 // as the original it allows more, never less, since the API has the last word.
 import { type Fields, isFields } from "../config/format.ts";
 import { type JsonSchema, optionsOf } from "../generate/schema.ts";
-import { constraintsOf, isScalar, notesOn } from "./constraints.ts";
+import { constraintsOf, notesOn } from "./constraints.ts";
 import { type Document, fieldsOf, itemsOf } from "./document.ts";
 import { Unusable } from "./parse.ts";
 import { prose, sentences } from "./prose.ts";
+import { anyOf, described, FILE, typeOfValue, typesOf, valuesOf } from "./shapes.ts";
 
 /** Levels of nesting to try in turn, until the schema fits its budget. */
 const DEPTHS = [8, 5, 4, 3, 2, 1];
@@ -15,24 +16,6 @@ const BUDGET = 12_000;
 const LAST_BUDGET = 500_000;
 const LONGEST_DESCRIPTION = 300;
 const MOST_CHOICES = 100;
-
-const TYPES = ["string", "integer", "number", "boolean", "array", "object"];
-const TYPE_ALIASES: Record<string, string> = { int: "integer", long: "integer", bool: "boolean" };
-
-/** How a tool takes a file: from the model, never from this machine's disk. */
-export const FILE: JsonSchema = {
-  type: "object",
-  properties: {
-    content: { type: "string", description: "The file's text, or its bytes in base64" },
-    encoding: { type: "string", enum: ["text", "base64"], description: "Default: text" },
-    filename: { type: "string" },
-    content_type: { type: "string", description: "Such as image/png" },
-  },
-  required: ["content"],
-  additionalProperties: false,
-};
-
-export const isFile = (schema: JsonSchema | undefined) => schema?.properties === FILE.properties;
 
 interface Walk {
   document: Document;
@@ -124,20 +107,6 @@ function convert(
   return described(anyOf(options), sentences(text, ...notes));
 }
 
-export function described(schema: JsonSchema, description: string): JsonSchema {
-  return description ? { ...schema, description } : schema;
-}
-
-/** No options, or one that allows anything, allow anything. */
-export function anyOf(options: JsonSchema[]): JsonSchema {
-  const flat = options.flatMap((option) => optionsOf(option));
-  if (flat.some(({ type }) => !type)) return {};
-  const distinct = new Map(
-    flat.map((option) => [JSON.stringify({ ...option, description: undefined }), option]),
-  );
-  return distinct.size > 1 ? { anyOf: [...distinct.values()] } : (flat[0] ?? {});
-}
-
 interface Place {
   walk: Walk;
   parts: Fields[];
@@ -184,29 +153,6 @@ function unionOptions(
   }
   const extra = Object.fromEntries([...added].map(([name, schemas]) => [name, anyOf(schemas)]));
   return [{ ...base, properties: { ...base.properties, ...extra } }];
-}
-
-function valuesOf(schema: Fields): (string | number | boolean)[] {
-  const values = "const" in schema ? [schema.const] : itemsOf(schema.enum);
-  return values.every((value) => value === null || isScalar(value)) ? values.filter(isScalar) : [];
-}
-
-const typeOfValue = (value: unknown) => (Number.isInteger(value) ? "integer" : typeof value);
-
-/** As declared, or else as the other keywords imply. */
-function typesOf(schema: Fields): string[] {
-  const declared = [schema.type]
-    .flat()
-    .map((type) => (typeof type === "string" ? type.toLowerCase() : ""))
-    .map((type) => (type === "file" ? "string" : (TYPE_ALIASES[type] ?? type)))
-    .filter((type) => TYPES.includes(type));
-  if (declared.length > 0 || schema.type === "null") return declared;
-  if (schema.properties || schema.additionalProperties || Array.isArray(schema.required))
-    return ["object"];
-  if (schema.items || schema.prefixItems) return ["array"];
-  if (schema.pattern || schema.maxLength || schema.contentMediaType || schema.format === "binary")
-    return ["string"];
-  return [...new Set(valuesOf(schema).map(typeOfValue))];
 }
 
 function ofType(place: Place, type: string, merged: Fields, notes: string[]): JsonSchema {

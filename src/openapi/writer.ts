@@ -3,9 +3,9 @@ import type { ToolDescription } from "../generate/tool.ts";
 import { quote } from "../languages/quote.ts";
 import type { Argument, Endpoint } from "./endpoint.ts";
 import type { Expectation } from "./expectation.ts";
-import { isFile } from "./schema.ts";
 import type { Credential } from "./security.ts";
 import { secretsOf } from "./settings.ts";
+import { isFile } from "./shapes.ts";
 
 export interface ApiModule {
   urlSetting: string;
