@@ -80,7 +80,7 @@ export function toEndpoint(document: Document, security: Security, operation: Op
     arguments: args,
     body: body && { kind: body.kind, contentType: body.contentType },
     accept: acceptOf(document, fields),
-    server: server?.url ?? server?.stated.match(/^\/(?!\/)[\w./-]*$/)?.[0],
+    server: server?.url ?? server?.stated.match(/^((?:\/[\w-][\w.-]*)+)\/?$/)?.[1],
     ...security.accessTo(operation, credentials),
   };
 }

@@ -18,7 +18,7 @@ export interface Expectation {
 }
 
 export function expectationOf(endpoint: Endpoint): Expectation {
-  const { operation, body } = endpoint;
+  const { operation, body, server } = endpoint;
   const input = exampleOf(endpoint.inputSchema, OPTIONAL_ARGUMENTS) as Record<string, unknown>;
   const given = endpoint.arguments.filter(({ argument }) => Object.hasOwn(input, argument));
   const at = (place: Argument["in"]) => given.filter((one) => one.in === place);
@@ -40,7 +40,7 @@ export function expectationOf(endpoint: Endpoint): Expectation {
   const hasFields = endpoint.arguments.some((one) => one.in === "field");
   return {
     input,
-    line: `${operation.method} ${path}`,
+    line: `${operation.method} ${server?.startsWith("/") ? server : ""}${path}`,
     query: [...endpoint.fixedQuery, ...plain("query")],
     headers: plain("header").map(([name, text]) => [name.toLowerCase(), text.trim()]),
     ...(body?.kind === "json" &&

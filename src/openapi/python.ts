@@ -16,10 +16,14 @@ import {
 const from = (module: string, names: string) =>
   Object.fromEntries(names.split(" ").map((name) => [name, module]));
 
-const CLIENT = {
-  ...from("..rest.body", "form_body json_body multipart_body raw_body upload"),
+const MODULE_IMPORTS = {
   ...from("..rest.credentials", "ApiKey Basic Bearer ClientCredentials"),
   Api: "..rest.client",
+  settings: "..settings",
+};
+
+const TOOL_IMPORTS = {
+  ...from("..rest.body", "form_body json_body multipart_body raw_body upload"),
   CallToolResult: "mcp.types",
   Styled: "..rest.encode",
 };
@@ -75,16 +79,13 @@ export const python: Writer = {
       ...(defaultUrl ? [`default_url=${quote(defaultUrl)}`] : []),
       `credentials=${dict(credentials.map((one) => [one.id, enclosed(`${pascalCase(one.kind)}(`, credentialArguments(one, "or"), ")")]))}`,
     ];
-    return pythonModule(enclosed("api = Api(", options, ")"), {
-      ...CLIENT,
-      settings: "..settings",
-    });
+    return pythonModule(enclosed("api = Api(", options, ")"), MODULE_IMPORTS);
   },
 
   tool(tool, identifier, endpoint, api) {
     const inBody = endpoint.arguments.filter((one) => one.in === "field" || one.in === "body");
     return pythonTool(tool, identifier, {
-      imports: { ...CLIENT, api: `..apis.${python.moduleFile(api).replace(/\.py$/, "")}` },
+      imports: { ...TOOL_IMPORTS, api: `..apis.${python.moduleFile(api).replace(/\.py$/, "")}` },
       returns: "CallToolResult",
       omittable: endpoint.body?.kind === "json" ? inBody.map(({ argument }) => argument) : [],
       body: (parameters) =>

@@ -55,7 +55,7 @@ describe.each([
       tools.push(...(report.openapi?.tools.map(({ name }) => name) ?? []));
     }
     expect([...causes].sort()).toEqual([
-      "it has no operations.",
+      ...(extension === ".json" ? ["it has no operations."] : []),
       "it has no operations. It has webhooks, which the API sends and a tool cannot call.",
       "needs a kind of login that is not supported (mutualTLS)",
     ]);

@@ -79,6 +79,7 @@ export const WIRE_DOCUMENT = openapi(
             code: { ...string, pattern: "^[A-Z]{2}/\\d+$" },
             count: { type: "integer", exclusiveMinimum: 0 },
             kind: { const: 7 },
+            basic: colour,
             prices: { type: "object", additionalProperties: { type: "number" } },
             odd: {
               type: "object",
