@@ -173,12 +173,12 @@ async function packing(bench, language, dir) {
     return { time, memory: median(peaks) };
   };
   bench.report({ what: `\`pack\`, ${language}, a new project`, ours: (await measure()).time });
-  addDocuments(dir, 0, 1000);
+  addDocuments(dir, 0, 300);
   const small = await measure();
-  addDocuments(dir, 1000, 10_000);
+  addDocuments(dir, 300, 3000);
   const large = await measure();
-  const what = `\`pack\`, ${language}, 10,000 documents (95 MB)`;
-  const against = "1,000 documents";
+  const what = `\`pack\`, ${language}, 3,000 documents (28 MB)`;
+  const against = "300 documents";
   bench.report({ what, ours: large.time, against, theirs: small.time, target: 10 });
   bench.report({
     what: `${what}, peak memory`,

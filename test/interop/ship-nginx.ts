@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { delimiter } from "node:path";
-import { onTestFinished, vi } from "vitest";
+import { vi } from "vitest";
+import { killAtEnd } from "../ship/support.ts";
 
 async function freePort() {
   const server = createServer();
@@ -28,7 +29,7 @@ export async function startNginx(box, urls) {
   );
   const args = ["-p", box.path("nginx"), "-e", "error.log", "-c", config];
   const nginx = box.exec("nginx", args, { env: { PATH: `${box.env.PATH}${delimiter}/usr/sbin` } });
-  onTestFinished(() => void nginx.kill("SIGKILL"));
+  killAtEnd(nginx);
   const url = `http://127.0.0.1:${port}/mcp`;
   await Promise.race([
     vi.waitFor(() => fetch(new URL("/health", url)), { timeout: 30_000 }),

@@ -31,7 +31,8 @@ export function httpBehaviour(project) {
     expect(await statusOf(url, { origin: "null" })).toBe(403);
     expect(await statusOf(url, {}, { method: "GET" })).toBe(405);
     expect(await statusOf(new URL("/sse", url), {}, { method: "GET" })).toBe(404);
-    expect(await statusOf(url, {}, { body: "{" })).toBe(400);
+    for (const body of ["{", "", "null"]) expect(await statusOf(url, {}, { body })).toBe(400);
+    expect(await statusOf(url, { "transfer-encoding": "chunked" })).toBe(200);
     expect(await statusOf(url, { "content-length": 4 * 2 ** 20 + 1 }, { body: "" })).toBe(413);
     // A probe uses the container's address as its Host.
     const probe = [new URL("/health", url), { host: "10.0.0.7" }, { method: "GET" }];

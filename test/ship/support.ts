@@ -64,10 +64,17 @@ export async function createProject(box, language, flags = []) {
   return { box, path, http: [process.execPath, path("launch-http.js")] };
 }
 
+export function killAtEnd(child) {
+  onTestFinished(async () => {
+    child.kill("SIGKILL");
+    await child;
+  });
+}
+
 /** Starts an HTTP server on a free loopback port. It is killed when the test ends. */
 export async function serve({ box, http: [command, ...args] }, env = {}) {
   const child = box.exec(command, args, { env: { PORT: "0", ...env }, buffer: false, all: false });
-  onTestFinished(() => void child.kill("SIGKILL"));
+  killAtEnd(child);
   let log = "";
   child.stderr.setEncoding("utf8").on("data", (text) => {
     log += text;

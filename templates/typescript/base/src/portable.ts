@@ -5,8 +5,10 @@ export function portable<Input>(
   schema: StandardSchemaWithJSON<unknown, Input>,
 ): StandardSchemaWithJSON<unknown, Input> {
   const standard = schema["~standard"];
+  // Kept, since over HTTP the SDK asks for it again on every call.
+  let listed: Record<string, unknown> | undefined;
   const input: typeof standard.jsonSchema.input = (options) =>
-    tidy(structuredClone(standard.jsonSchema.input(options)));
+    (listed ??= tidy(structuredClone(standard.jsonSchema.input(options))));
   return { "~standard": { ...standard, jsonSchema: { ...standard.jsonSchema, input } } };
 }
 

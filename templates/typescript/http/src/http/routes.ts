@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { json } from "node:stream/consumers";
 import { hostHeaderValidation, originValidation, toNodeHandler } from "@modelcontextprotocol/node";
 import {
   type AuthInfo,
@@ -49,8 +50,14 @@ export function createRoutes(config: Config): Route {
     } catch (error) {
       return send(response, bearerAuthChallengeResponse(error, auth));
     }
-    await mcp(request, response);
+    await mcp(request, response, await parsedBody(request));
   };
+}
+
+/** Quicker than the SDK's own reading, which is left to deal with any other body. */
+async function parsedBody(request: IncomingMessage): Promise<unknown> {
+  const fits = Number(request.headers["content-length"]) <= MAX_BODY_BYTES;
+  return fits ? json(request).catch(() => undefined) : undefined;
 }
 
 async function send(response: ServerResponse, answer: Response): Promise<void> {

@@ -1,6 +1,7 @@
 """Stateless, so any replica can answer any request, from a client of either era."""
 
 import logging
+from functools import lru_cache
 
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
@@ -42,6 +43,7 @@ async def health(_: Request) -> Response:
 def with_host_check(app: ASGIApp, hostnames: list[str]) -> ASGIApp:
     """Keep a web page from reaching the server through the browser."""
 
+    @lru_cache
     def is_allowed(header: str) -> bool:
         try:
             return hostname(header) in hostnames
