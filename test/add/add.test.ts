@@ -116,3 +116,17 @@ test.each([
 ])("--param %s is refused", (typed) => {
   expect(() => parseParameter(typed)).toThrow("--param cannot be");
 });
+
+test("a project's record is format 1, and a newer one is refused", async () => {
+  const box = sandbox();
+  await succeeds(box.cli(["p", "--no-install"]));
+  const manifest = box.readJson("p/package.json");
+  expect(manifest.createMcpServer).toEqual({ format: 1, version: expect.any(String) });
+  box.write(
+    "p/package.json",
+    JSON.stringify({ ...manifest, createMcpServer: { format: 2, version: "9.0.0" } }),
+  );
+  expect((await box.json(["add", "tool", "x"], { cwd: "p" })).report.error.code).toBe(
+    "project-too-new",
+  );
+});
