@@ -48,12 +48,14 @@ export function addFeature(
 
     const starter = { kind, name, description, inputSchema: inputSchemaOf(kind, parameters) };
     const { source, test } = addStarter(target, starter);
+    const hasTest = target.draft.read(test) !== undefined;
     const commands = projectCommands(target.language, target.packageManager, target.platform);
     return {
       what: `the ${kind} ${name}${kind === "resource" ? `, at ${uriOf(starter)}` : ""}`,
-      generated: [source, test].filter((path) => target.draft.read(path) !== undefined),
+      generated: hasTest ? [source, test] : [source],
       next: [
         `Write its code at the TODO in ${source}, and check it with: ${commands.test}`,
+        ...(hasTest ? [] : ["It has no test, since the client that the tests share is gone."]),
         "Clients see it when they next start the server.",
       ],
       report: { kind, name },

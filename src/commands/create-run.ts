@@ -127,6 +127,11 @@ async function settleRest(
     tools: expandTools(await settle(toolsQuestion, tools, context.ui)),
   };
   const clients = flags.install ? await chooseClients(context, flags) : [];
+  if (env.length > 0 && clients.length === 0) {
+    context.ui.warn(
+      "--env goes into clients' entries, and no client was chosen. The project reads .env.",
+    );
+  }
   const entry = { ...(await generatedEntry(language, dir, context)), env: Object.fromEntries(env) };
   const request = { name, entry, clients, scope, projectDir: dir, force, dryRun };
   const registration = await planRegistration(context, request);

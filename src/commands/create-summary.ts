@@ -26,7 +26,7 @@ export async function showSummary(
 
   ui.section(
     `Created ${name}, in ${LANGUAGE_LABELS[language]}`,
-    `Tools: ${[...new Set([...tools, ...served])].join(", ") || "none yet"}`,
+    describeTools([...new Set([...tools, ...served])], creation),
   );
   if (registrations.length > 0) {
     ui.section("Registered", describeRegistrations(registrations, host));
@@ -57,6 +57,16 @@ export async function showSummary(
   ui.section("Repeat this without prompts", paint("dim", printable(repeat)));
   ui.outro(install ? "Done. The server answers." : "Done. Nothing is installed yet.");
   return repeat;
+}
+
+const NAMED_TOOLS = 12;
+
+function describeTools(names: string[], { files }: Creation): string {
+  // Without an install there is no server to ask, but each tool has a file.
+  const written = files.filter(({ path }) => /\/tools\/[^_]/.test(path)).length;
+  const unnamed = Math.max(written, names.length) - Math.min(names.length, NAMED_TOOLS);
+  const rest = unnamed > 0 ? [names.length > 0 ? `${unnamed} more` : String(unnamed)] : [];
+  return `Tools: ${[...names.slice(0, NAMED_TOOLS), ...rest].join(", ") || "none yet"}`;
 }
 
 function folderAsTyped({ host }: Context, { blueprint: { dir } }: Creation): string {

@@ -12,6 +12,18 @@ export interface Route {
 /** Flags that take no value, and so may stand before the command's name. */
 const LEADING_FLAGS = new Set(["--json", "--yes", "-y", "--dry-run", "--help", "-h"]);
 
+/** What other tools call these commands. */
+const SYNONYMS = new Map(
+  Object.entries({
+    init: "create",
+    new: "create",
+    ls: "list",
+    remove: "uninstall",
+    rm: "uninstall",
+    register: "install",
+  }),
+);
+
 export function route(argv: string[]): Route {
   const words = argv[0] === "help" ? [...argv.slice(1), "--help"] : argv;
   const position = words.findIndex((word) => !LEADING_FLAGS.has(word));
@@ -38,9 +50,11 @@ export function route(argv: string[]): Route {
 function refuseMistypedCommand(word: string): void {
   const typed = word.toLowerCase();
   if (!/^[a-z]+$/.test(typed)) return;
-  const meant = Object.keys(COMMANDS).find((name) =>
-    withinEdits(typed, name, name.length >= 7 && name[0] === typed[0] ? 2 : 1),
-  );
+  const meant =
+    SYNONYMS.get(typed) ??
+    Object.keys(COMMANDS).find((name) =>
+      withinEdits(typed, name, name.length >= 7 && name[0] === typed[0] ? 2 : 1),
+    );
   if (meant) {
     throw new UsageError(
       `There is no command "${word}". Did you mean "${meant}"?`,

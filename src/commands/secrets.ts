@@ -22,11 +22,10 @@ export async function gatherSecrets(
   const values: SecretValues = new Map();
   for (const name of names) {
     const ask = dryRun ? undefined : ui.ask;
-    // A paste often brings a space or a line end with it. A variable is taken exactly.
     values.set(
       name,
       host.env[name] ||
-        (await ask?.secret(`The value of ${name} (Enter to set it later)`))?.trim() ||
+        (await ask?.secret(`The value of ${name} (Enter to set it later)`)) ||
         undefined,
     );
   }

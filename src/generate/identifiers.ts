@@ -12,7 +12,7 @@ const RESERVED = {
     null package private protected public return static super switch then this throw true try typeof
     undefined var void while with yield constructor escape unescape globalThis hasOwnProperty isFinite
     isPrototypeOf parseFloat parseInt propertyIsEnumerable toLocaleString toString valueOf
-    z defineTool argsSchema template api jsonSchema styled upload`),
+    z defineTool guarded argsSchema template api jsonSchema styled upload`),
   python: words(`
     and as assert async await break class continue def del elif else except finally for from global
     if import in is lambda nonlocal not or pass raise return try while with yield

@@ -19,7 +19,7 @@ export function parseParameter(typed: string): Property {
   if (problem || !schema) {
     throw new UsageError(
       `--param cannot be "${typed}". ${problem ?? `"${type.trim()}" is not a type.`}`,
-      `A type is ${TYPE_HELP}.`,
+      schema ? undefined : `A type is ${TYPE_HELP}.`,
     );
   }
   return {

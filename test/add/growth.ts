@@ -97,9 +97,11 @@ export async function checkSecrets(box, cwd, entry) {
     SINGLE: "a $b",
     EXPORTED: "y",
     EMPTY: "",
+    SLASHES: "x\\\\y",
+    WINDOWS: "C:\\bin\\avf",
   };
   const byHand =
-    "# note\nSPACED = a b \nHASH=pa#ss\nCOMMENTED=x # why\nSINGLE='a $b'\nexport EXPORTED=y\nEMPTY=\n";
+    "# note\nSPACED = a b \nHASH=pa#ss\nCOMMENTED=x # why\nSINGLE='a $b'\nexport EXPORTED=y\nEMPTY=\nSLASHES='x\\\\y'\nWINDOWS=\"C:\\bin\\avf\"\n";
   const generated = values.map((value, index) => envLine(`V${index}`, value)).join("\n");
   const saved = box.read(`${cwd}/.env`);
   box.write(`${cwd}/.env`, `\ufeff${saved}${byHand}${generated}`.replaceAll("\n", "\r\n"));
@@ -114,6 +116,9 @@ export async function checkSecrets(box, cwd, entry) {
       `UNSET_KEY is not set. Add it to ${box.path(cwd, ".env")} and restart the server.`,
     );
   });
+
+  box.write(`${cwd}/.env`, Buffer.from("\ufeffA=1\r\n", "utf16le"));
+  expect((await box.exec(entry.command, entry.args)).stderr).toContain(".env is not UTF-8 text");
 
   // As in a fresh clone.
   rmSync(box.path(cwd, ".env"));

@@ -105,7 +105,9 @@ async function checkSimpleTools({ call, data, error }) {
   expect(await error("weather", { city: "constructor" })).toBe(
     "No forecast available for constructor",
   );
-  expect((await call("weather", { city: "Tokyo", units: "K" })).isError).toBe(true);
+  expect(await error("weather", { city: "Tokyo", units: "K" })).toMatch(
+    /^Invalid arguments\. units: /,
+  );
   expect(await data("add_numbers", { a: 3.5, b: 1.2 })).toEqual({ result: 4.7 });
   expect(await error("add_numbers", { a: 1e308, b: 1e308 })).toMatch(/not a finite/);
   expect(await data("divide", { a: 1, b: 8 })).toEqual({ result: 0.125 });

@@ -27,6 +27,7 @@ describe("wrong usage exits 2, names the cause and writes nothing", () => {
     [["x", "--secret", "KEY=hunter2"], "only the secret's name"],
     [["日本語 tools"], "Pass --name"],
     [["instal"], 'Did you mean "install"'],
+    [["remove", "x"], 'Did you mean "uninstall"'],
     [["lsit"], 'Did you mean "list"'],
     [["my", "tools"], "Too many arguments"],
     [["x", "--colour"], "Unknown option"],

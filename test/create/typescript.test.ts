@@ -140,6 +140,30 @@ describe("the launcher", () => {
     );
   });
 
+  test("keeps secrets out of prints, prompts' errors and crashes, and logs a circular value", async () => {
+    const env = { GITHUB_TOKEN: "hunter2-secret" };
+    const top =
+      'import { log } from "../log.ts"; import { guarded } from "../tool.ts"; const key = process.env.GITHUB_TOKEN;';
+    const body = `console.log(key); const loop = { key }; loop.loop = loop; log.info("loop", { loop });
+      return guarded("prompt", async () => { throw new Error(key); }).catch((error) => ({ value: error.message }));`;
+    setTool(body, top);
+    await withServer(
+      report.entry,
+      async ({ data, stderr }) => {
+        expect((await data("mine")).value).toMatch(/^Internal error/);
+        await expect.poll(stderr).toMatch(/^\[redacted\]\n.*Circular.*call succeeded/s);
+        expect(stderr()).not.toContain("hunter2");
+      },
+      { env },
+    );
+    setTool(body, `${top} throw new Error(key);`);
+    const { exitCode, stderr } = await box.exec(report.entry.command, report.entry.args, { env });
+    expect([exitCode, stderr]).toEqual([
+      1,
+      expect.stringMatching(/^Error: \[redacted\]\n.*mine\.ts/),
+    ]);
+  });
+
   test("names the file and line of a syntax error, and serves nothing stale", async () => {
     setTool("return {;");
     const { exitCode, stdout, stderr } = await box.exec(report.entry.command, report.entry.args);

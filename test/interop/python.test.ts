@@ -123,7 +123,7 @@ from ..settings import require_setting
 print("at import")
 @server.tool()
 def reveal(name: str) -> dict[str, str]:
-    print("in a call", end="")
+    print("in a call", os.environ["API_KEY"], end="")
     if name == "crash":
         raise ValueError("bad key", require_setting("API_KEY"))
     return {"hex": (require_setting(name) if name.endswith("_KEY") else os.environ[name]).encode().hex()}

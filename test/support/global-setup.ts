@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { installPackedCli } from "./packed-cli.js";
@@ -10,5 +11,5 @@ export default async function setup(project) {
   const caches = join(tmpdir(), "create-mcp-server-test-caches");
   mkdirSync(caches, { recursive: true });
   project.provide("run", { root, caches, ...(await installPackedCli(root, caches)) });
-  return () => rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+  return () => rm(root, { recursive: true, force: true, maxRetries: 3 });
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync } from "node:fs";
 
 const ASSIGNMENT =
@@ -10,8 +11,10 @@ const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
  */
 export function loadEnvFile(file: string): void {
   if (!existsSync(file)) return;
+  const bytes = readFileSync(file);
+  if (!isUtf8(bytes)) throw new Error(`${file} is not UTF-8 text. Save it as UTF-8.`);
   const values: Record<string, string> = {};
-  for (const [, name = "", doubleQuoted, singleQuoted, bare] of readFileSync(file, "utf8").matchAll(
+  for (const [, name = "", doubleQuoted, singleQuoted, bare] of String(bytes).matchAll(
     ASSIGNMENT,
   )) {
     const unescaped = doubleQuoted?.replace(/\\([\\"'nrt])/g, (_, code) => ESCAPES[code] ?? code);

@@ -10,9 +10,19 @@ export function createLog(always: Fields): Log {
   const at = (level: Level) => (message: string, fields?: Fields) => {
     if (LOG_LEVELS.indexOf(level) < LOG_LEVELS.indexOf(settings.LOG_LEVEL)) return;
     const entry = { time: new Date(), level, message, ...always, ...fields };
-    process.stderr.write(`${JSON.stringify(entry, loggable)}\n`);
+    process.stderr.write(`${toJson(entry)}\n`);
   };
   return { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
+}
+
+function toJson(entry: Fields): string {
+  try {
+    return JSON.stringify(entry, loggable);
+  } catch {
+    // A circular value has no JSON, and logging it must not fail the call.
+    const shown = (value: unknown) => (typeof value === "object" ? inspect(value) : value);
+    return JSON.stringify(entry, (key, value) => loggable(key, key ? shown(value) : value));
+  }
 }
 
 function loggable(_key: string, value: unknown): unknown {
@@ -21,3 +31,13 @@ function loggable(_key: string, value: unknown): unknown {
 }
 
 export const log = createLog({});
+
+// Clients save all output, so a stray console.log or a crash must not hold a secret either.
+for (const stream of new Set([process.stdout, process.stderr])) {
+  const write = stream.write.bind(stream);
+  stream.write = (chunk: string | Uint8Array, ...rest: unknown[]) =>
+    write(typeof chunk === "string" ? redact(chunk) : chunk, ...(rest as []));
+}
+process.on("uncaughtException", (error) => {
+  process.stderr.write(`${inspect(error)}\n`, () => process.exit(1));
+});

@@ -1,15 +1,22 @@
 import type { StandardSchemaWithJSON } from "@modelcontextprotocol/server";
 
-/** The same schema, listed without the forms of zod's that some hosts refuse or that only cost tokens. */
-export function portable<Input>(
-  schema: StandardSchemaWithJSON<unknown, Input>,
-): StandardSchemaWithJSON<unknown, Input> {
+/**
+ * A schema for the SDK to list, without the forms that some hosts refuse or that only cost tokens.
+ * It lets any value through: `defineTool` checks it, so that a refusal reads like any other failure.
+ */
+export function portable(schema: StandardSchemaWithJSON): StandardSchemaWithJSON {
   const standard = schema["~standard"];
   // Kept, since over HTTP the SDK asks for it again on every call.
   let listed: Record<string, unknown> | undefined;
   const input: typeof standard.jsonSchema.input = (options) =>
     (listed ??= tidy(structuredClone(standard.jsonSchema.input(options))));
-  return { "~standard": { ...standard, jsonSchema: { ...standard.jsonSchema, input } } };
+  return {
+    "~standard": {
+      ...standard,
+      validate: (value) => ({ value }),
+      jsonSchema: { ...standard.jsonSchema, input },
+    },
+  };
 }
 
 function tidy(schema: Record<string, unknown>): Record<string, unknown> {

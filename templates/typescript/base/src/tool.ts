@@ -1,9 +1,10 @@
-import type {
-  CallToolResult,
-  McpServer,
-  ServerContext,
-  StandardSchemaWithJSON,
-  ToolAnnotations,
+import {
+  type CallToolResult,
+  type McpServer,
+  ProtocolError,
+  type ServerContext,
+  type StandardSchemaWithJSON,
+  type ToolAnnotations,
 } from "@modelcontextprotocol/server";
 import type * as z from "zod";
 import { ToolError } from "./errors.ts";
@@ -32,12 +33,12 @@ export function defineTool<Input, Output = CallToolResult>(tool: Tool<Input, Out
   const { name, run, toText = JSON.stringify, ...config } = tool;
   const inputSchema = portable(tool.inputSchema);
 
-  async function call(input: Input, context: ServerContext): Promise<CallToolResult> {
-    const callId = crypto.randomUUID().slice(0, 8);
+  async function call(input: unknown, context: ServerContext): Promise<CallToolResult> {
+    const callId = newCallId();
     const log = createLog({ tool: name, callId });
     const started = Date.now();
     try {
-      const output = await run(input, { ...context, log });
+      const output = await run(await validated(tool.inputSchema, input), { ...context, log });
       // Parsing also drops surplus keys, which would make clients reject the result.
       const checked = config.outputSchema?.parse(output);
       log.info("call succeeded", { ms: Date.now() - started });
@@ -49,12 +50,38 @@ export function defineTool<Input, Output = CallToolResult>(tool: Tool<Input, Out
         return failure(error.message);
       }
       log.error("call crashed", { ms: Date.now() - started, error });
-      return failure(`Internal error. The server's log has the details, under call ${callId}.`);
+      return failure(internalError(callId));
     }
   }
 
   return (server) => server.registerTool(name, { ...config, inputSchema }, call);
 }
+
+/** For a resource's or a prompt's work: logs a crash, and keeps its text from the client. */
+export async function guarded<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof ProtocolError) throw error;
+    if (error instanceof ToolError) throw new Error(redact(error.message));
+    const callId = newCallId();
+    createLog({ name, callId }).error("call crashed", { error });
+    throw new Error(internalError(callId));
+  }
+}
+
+async function validated<Input>(schema: StandardSchemaWithJSON<unknown, Input>, input: unknown) {
+  const result = await schema["~standard"].validate(input);
+  if (!result.issues) return result.value;
+  const issues = result.issues.map(({ path, message }) =>
+    path?.length ? `${path.join(".")}: ${message}` : message,
+  );
+  throw new ToolError(`Invalid arguments. ${issues.join("; ")}`);
+}
+
+const newCallId = () => crypto.randomUUID().slice(0, 8);
+const internalError = (callId: string) =>
+  `Internal error. The server's log has the details, under call ${callId}.`;
 
 function failure(message: string): CallToolResult {
   const text = JSON.stringify({ ok: false, error: redact(message) });

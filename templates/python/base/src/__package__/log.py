@@ -1,7 +1,9 @@
 """JSON lines on stderr, without any secret. Log with `logging.getLogger(__name__)` as usual."""
 
+import io
 import json
 import logging
+import sys
 from contextvars import ContextVar
 from datetime import datetime, timezone
 
@@ -32,7 +34,15 @@ class JsonFormatter(logging.Formatter):
         )
 
 
+class RedactedStream(io.TextIOWrapper):
+    def write(self, text: str) -> int:
+        super().write(redact(text))
+        return len(text)
+
+
 def configure_logging() -> None:
+    # Clients save all of stderr, so a stray print or a traceback must not hold a secret either.
+    sys.stderr = RedactedStream(sys.stderr.buffer, "utf-8", "backslashreplace", line_buffering=True)
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter())
     logging.basicConfig(level=settings.LOG_LEVEL.upper(), handlers=[handler])

@@ -16,6 +16,7 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError, UnexpectedToolError
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, Tool
+from pydantic import ValidationError
 
 from .log import call_fields
 from .settings import redact
@@ -43,14 +44,14 @@ class Server(MCPServer[None]):
                 f"Internal error. The server's log has the details, under call {call_id}."
             )
         except ToolError as error:
-            message = str(error.__cause__ or error)
+            message = describe(error.__cause__ or error)
             log.warning("call failed", extra={**elapsed(), "error": message})
             return failure(message)
         log.info("call succeeded", extra=elapsed())
         return result
 
     def keep_text_as_text(self, name: str) -> None:
-        """The SDK reads an argument such as "[1]" or "null" as JSON, unless its type is just str."""
+        """The SDK reads an argument such as "[1]" as JSON, unless its type is just str."""
         if tool := self._tool_manager.get_tool(name):
             for field in tool.fn_metadata.arg_model.model_fields.values():
                 if takes_text(field.annotation):
@@ -68,6 +69,13 @@ class Server(MCPServer[None]):
                 tool.input_schema["$defs"] = models
             tidy(tool.output_schema, {})
         return tools
+
+
+def describe(error: BaseException) -> str:
+    if not isinstance(error, ValidationError):
+        return str(error)
+    issues = (f"{'.'.join(map(str, issue['loc']))}: {issue['msg']}" for issue in error.errors())
+    return f"Invalid arguments. {'; '.join(issues)}"
 
 
 def failure(message: str) -> CallToolResult:

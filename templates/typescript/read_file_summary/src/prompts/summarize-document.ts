@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { readDocument } from "../resources/documents.ts";
-import type { Feature } from "../tool.ts";
+import { type Feature, guarded } from "../tool.ts";
 
 const argsSchema = z.object({
   path: z
@@ -17,8 +17,9 @@ export const summarizeDocument: Feature = (server) =>
       description: "Ask for a short summary of a file in the docs folder",
       argsSchema,
     },
-    async ({ path }) => {
-      const text = `Summarize ${path} in three sentences. Its text follows.\n\n${await readDocument(path)}`;
-      return { messages: [{ role: "user", content: { type: "text", text } }] };
-    },
+    ({ path }) =>
+      guarded("summarize_document", async () => {
+        const text = `Summarize ${path} in three sentences. Its text follows.\n\n${await readDocument(path)}`;
+        return { messages: [{ role: "user", content: { type: "text", text } }] };
+      }),
   );

@@ -2,7 +2,7 @@ import { unescape as decodePath } from "node:querystring";
 import { ResourceNotFoundError, ResourceTemplate } from "@modelcontextprotocol/server";
 import { findDocument, listDocuments, readPieces } from "../documents.ts";
 import { ToolError } from "../errors.ts";
-import type { Feature } from "../tool.ts";
+import { type Feature, guarded } from "../tool.ts";
 
 const MAX_LENGTH = 1_000_000;
 
@@ -18,7 +18,7 @@ export async function readDocument(path: string): Promise<string> {
   let text = "";
   for await (const piece of readPieces(file)) {
     text += piece;
-    if (text.length > MAX_LENGTH) throw new Error("File is too large to read whole");
+    if (text.length > MAX_LENGTH) throw new ToolError("File is too large to read whole");
   }
   return text;
 }
@@ -34,13 +34,9 @@ export const documents: Feature = (server) =>
     "documents",
     template,
     { description: "A text file in this server's docs folder", mimeType: "text/plain" },
-    async (uri, { path }) => ({
-      contents: [
-        {
-          uri: uri.href,
-          mimeType: "text/plain",
-          text: await readDocument(decodePath(String(path))),
-        },
-      ],
-    }),
+    (uri, { path }) =>
+      guarded("documents", async () => {
+        const text = await readDocument(decodePath(String(path)));
+        return { contents: [{ uri: uri.href, mimeType: "text/plain", text }] };
+      }),
   );
