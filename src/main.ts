@@ -8,6 +8,8 @@ import { NAME, VERSION } from "./self.ts";
 import { printableJson } from "./ui/text.ts";
 import { createUi, type Display, plainDisplay } from "./ui/ui.ts";
 
+const DASHES_HINT = "A server's command goes last, after --, as in: -- npx -y some-server\n";
+
 const argv = process.argv.slice(2);
 const interruption = new AbortController();
 const { signal } = interruption;
@@ -25,9 +27,14 @@ for (const stream of [process.stdout, process.stderr]) stream.on("error", () => 
 async function runCommand(): Promise<void> {
   const { name, named, args, commandLine } = route(argv);
   const listing = COMMANDS[name] as (typeof COMMANDS)[string];
-  const command = new Command(named ? `${NAME} ${name}` : NAME)
+  const command: Command = new Command(named ? `${NAME} ${name}` : NAME)
     .description(listing.summary)
-    .exitOverride()
+    .exitOverride((error) => {
+      const hasStrayWords =
+        error.code === "commander.excessArguments" ||
+        (error.code === "commander.unknownOption" && /^[^-]/.test(command.args[0] ?? ""));
+      throw listing.takesCommandLine && hasStrayWords ? usageError(error, DASHES_HINT) : error;
+    })
     .configureOutput({ outputError: () => {} })
     .helpOption("-h, --help", "show this help");
   if (!named)
@@ -60,14 +67,19 @@ function finish(report: Report, status: number): void {
   process.exitCode = status;
 }
 
+function usageError({ message }: CommanderError, advice = ""): UsageError {
+  const text = message.replace(/^error: (.)/, (_, first) => first.toUpperCase());
+  // What follows `=` in an unknown flag may be a secret.
+  return new UsageError(
+    text.replace(/('--[\w-]+)=.*'/s, "$1'"),
+    `${advice}Add --help to see the usage.`,
+  );
+}
+
 function asCliError(error: unknown): CliError {
   if (signal.aborted) return new Cancelled();
   if (error instanceof CliError) return error;
-  if (error instanceof CommanderError) {
-    const text = error.message.replace(/^error: (.)/, (_, first) => first.toUpperCase());
-    // What follows `=` in an unknown flag may be a secret.
-    return new UsageError(text.replace(/('--[\w-]+)=.*'/s, "$1'"), "Add --help to see the usage.");
-  }
+  if (error instanceof CommanderError) return usageError(error);
   if (systemCodeOf(error)) return new CliError("system", messageOf(error));
   return new CliError("internal", messageOf(error), {
     hint: "This is a fault in create-mcp-server. Set CREATE_MCP_SERVER_DEBUG=1 to see where.",

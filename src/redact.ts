@@ -1,29 +1,94 @@
+import { isSecretSetting, WHOLE_REFERENCE } from "./secret-names.ts";
+
+export { isSecretName } from "./secret-names.ts";
+
 export const MASK = "********";
 
 /** Masking shorter values would blank out ordinary words and numbers. */
 const SHORTEST_MASKED = 4;
 
-/** Whether a variable, header or flag of this name usually holds a secret. */
-export function isSecretName(name: string): boolean {
-  const words = name.replace(/([a-z])([A-Z])/g, "$1_$2");
-  return /token|secret|passw|passphrase|credential|cookie|apikey|authorization|(^|[_-])(key|pass|pwd|pat|auth|dsn)($|[_-])/i.test(
-    words,
+const WELL_KNOWN_TOKEN =
+  /\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hf_|npm_|AKIA|AIza|eyJ)[\w.-]{16,}/g;
+const URL_PASSWORD = /(?<=:\/\/[^/:@\s]{0,256}:)[^/\s]+(?=@)/g;
+const AFTER_SCHEME = /(?<=\b(?:Bearer|Basic|Authorization: ?token) )[^\s"'\\]+/gi;
+const SCHEME = /^(?:Bearer|Basic|token)(?: +|$)/i;
+/** A name and its value: bare, in quotes as in JSON (which may itself be quoted), and a JSON number. */
+const ASSIGNMENTS = [
+  /(?<![\w-])(?<name>[\w-]+)(?:=|: +)(?!\\?["'])(?=(?<value>[^&;\s"']{1,4096}))/dg,
+  /(?<![\w-])(?<name>[\w-]+)\\?["']?\s*[:=]\s*(?=(?<quote>\\?["'])(?<value>(?:\\.|[^\\])*?)\k<quote>)/dg,
+  /(?<![\w-])(?<name>[\w-]+)\\?["']\s*:\s*(?=(?<value>\d+|\[\s*"[^\]]{1,4096}\]))/dg,
+];
+
+/** Letters and digits that look random. A UUID or a slug is broken up too often to count. */
+const isOpaque = (word: string) =>
+  word.split(/[^A-Za-z0-9]/).some((run) => run.length >= 20 && /\d/.test(run) && /\D/.test(run));
+
+type Found = { secret: string; start: number };
+
+function findSecrets(text: string): Found[] {
+  const matchesOf = (...patterns: RegExp[]) => patterns.flatMap((one) => [...text.matchAll(one)]);
+  const assigned = matchesOf(...ASSIGNMENTS).flatMap(({ groups, indices }) => {
+    const { name = "", value = "" } = groups ?? {};
+    const isOnlyScheme = /auth/i.test(name) && value.replace(SCHEME, "") === "";
+    const start = indices?.groups?.value?.[0] ?? 0;
+    return isSecretSetting(name, value) && !isOnlyScheme ? { secret: value, start } : [];
+  });
+  // Webhooks and some hosted servers have a key in their path.
+  const origin = text.match(/^https?:\/\/[^/?]+/)?.[0];
+  const inPath = origin
+    ? matchesOf(/[^/?&=]+/g).filter((part) => part.index > origin.length && isOpaque(part[0]))
+    : [];
+  const marked = [...matchesOf(WELL_KNOWN_TOKEN, URL_PASSWORD, AFTER_SCHEME), ...inPath];
+  return [...assigned, ...marked.map((match) => ({ secret: match[0], start: match.index }))].filter(
+    ({ secret }) => !WHOLE_REFERENCE.test(secret),
   );
 }
 
-/** The values among variables or headers that must never be shown. */
+/** The parts of a word, a value or a URL that look like secrets. */
+export function secretsInText(text: string): string[] {
+  return findSecrets(text).map(({ secret }) => secret);
+}
+
+/** The text with those parts masked where they stand, so that a name which holds one is spared. */
+export function maskedText(text: string): string {
+  let shown = "";
+  let end = 0;
+  for (const { secret, start } of findSecrets(text).sort((a, b) => a.start - b.start)) {
+    if (start >= end) shown += text.slice(end, start) + MASK;
+    end = Math.max(end, start + secret.length);
+  }
+  return shown + text.slice(end);
+}
+
+/** Whether a variable or a header should be kept out of a repository. */
+export function isSecret(name: string, value: string): boolean {
+  const isPath = /^([A-Za-z]:)?[\\/.~]/.test(value);
+  return (
+    isSecretSetting(name, value) || secretsInText(value).length > 0 || (!isPath && isOpaque(value))
+  );
+}
+
+/** The values among variables or headers that must never be shown, and the secrets inside them. */
 export function secretsIn(values: Record<string, string | undefined>): string[] {
   return Object.entries(values).flatMap(([name, value = ""]) => {
-    if (name === "PWD") return [];
-    if (isSecretName(name)) return [value, value.replace(/^(bearer|basic)\s+/i, "")];
-    return value.match(/:\/\/[^/:@\s]*:([^/@\s]+)@/)?.[1] ?? [];
+    const isWorkingFolder = /^(OLD)?PWD$/.test(name) && /^([A-Za-z]:)?[\\/]/.test(value);
+    return !isWorkingFolder && isSecret(name, value) ? [value, ...secretsInText(value)] : [];
   });
 }
 
+/** How a server may print a secret: bare, read out of JSON, or as a string of either language. */
+function spellingsOf(secret: string): string[] {
+  const inJson = JSON.stringify(secret).slice(1, -1);
+  const inRepr = inJson.replaceAll('\\"', '"');
+  const unescaped = secret.replace(/\\(["\\/])/g, "$1");
+  const bare = secret.replace(SCHEME, "");
+  return [secret, bare, unescaped, inJson, inRepr, inRepr.replaceAll("'", "\\'")];
+}
+
 export function redact(text: string, secrets: string[]): string {
-  return secrets
-    .filter((secret) => secret.length >= SHORTEST_MASKED)
-    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
+  const spellings = secrets.filter(({ length }) => length >= SHORTEST_MASKED).flatMap(spellingsOf);
+  return [...new Set(spellings)]
+    .filter(({ length }) => length >= SHORTEST_MASKED)
     .sort((a, b) => b.length - a.length)
     .reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
 }

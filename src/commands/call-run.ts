@@ -23,6 +23,7 @@ import { WAIT_SECONDS } from "./target-flags.ts";
 import { sessionWith } from "./target-session.ts";
 
 const TOOLS_NAMED = 40;
+const LONGEST_GIST = 80;
 
 export async function call(
   context: Context,
@@ -78,7 +79,7 @@ async function chooseTool({ ask }: Ui, tools: Tool[], typed: string | undefined)
     const choices = tools.map((tool, index) => ({
       value: String(index),
       label: nameOf(tool),
-      hint: firstLine(tool.description),
+      hint: gistOf(tool.description),
     }));
     return tools[Number(await ask?.one("Which tool?", choices))] as Tool;
   }
@@ -90,8 +91,16 @@ async function chooseTool({ ask }: Ui, tools: Tool[], typed: string | undefined)
   });
 }
 
-const firstLine = (text: unknown) =>
-  typeof text === "string" ? printable(text).trim().split("\n")[0]?.slice(0, 80) : undefined;
+/** The first sentence, or as many of its words as fit beside a name. */
+export function gistOf(text: unknown): string | undefined {
+  if (typeof text !== "string") return undefined;
+  const [paragraph = ""] = printable(text)
+    .trim()
+    .split(/\n\s*\n/);
+  const [sentence = ""] = paragraph.replace(/\s+/g, " ").split(/(?<=\w\w[.!?]) (?=[A-Z])/);
+  if (sentence.length <= LONGEST_GIST) return sentence;
+  return `${sentence.slice(0, LONGEST_GIST - 2).replace(/ \S*$/, "")}...`;
+}
 
 async function withMissing(ui: Ui, tool: Tool, given: Fields): Promise<Fields> {
   const missing = parametersOf(tool.inputSchema).filter(
@@ -111,9 +120,7 @@ async function withMissing(ui: Ui, tool: Tool, given: Fields): Promise<Fields> {
 
 async function askFor(ask: Prompts, parameter: Parameter): Promise<unknown> {
   const { name, forms, itemForms, description } = parameter;
-  const message = printable(
-    `${name} (${typeName(forms, itemForms)}) ${firstLine(description) ?? ""}`,
-  );
+  const message = printable(`${name} (${typeName(forms, itemForms)}) ${gistOf(description) ?? ""}`);
   const values = forms.map((form) => (form.type === "boolean" ? [true, false] : choicesOf(form)));
   if (values.length > 0 && values.every(({ length }) => length > 0)) {
     const all = values.flat();

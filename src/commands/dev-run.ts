@@ -47,8 +47,9 @@ export async function dev(
       ui.info(`Switch "${name}" on there, and off and on again after an edit. Ctrl-C stops it.`);
     }
     const { failed, output } = await inspector.ended;
+    // Once it is up, Ctrl-C is the usual way to end it.
+    if (url && (signal.aborted || !failed)) return { ok: true };
     signal.throwIfAborted();
-    if (url && !failed) return { ok: true };
     throw new CliError("inspector-failed", `${INSPECTOR} stopped.`, {
       evidence: shownOutput(output, secretsAround(entry, host)),
       hint: "The inspect and call commands work without it.",

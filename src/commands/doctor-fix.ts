@@ -38,8 +38,11 @@ export async function repair(context: Context, cases: Case[], dryRun = false): P
     }
     const codes = faults.filter((fault) => mend?.([fault])).map(({ code }) => code);
     const diff = server === null ? shownPath(file, host) : await changeDiff(edit, host);
+    const whose = server === null ? "" : ` in "${printable(server)}"`;
     const next = dryRun ? "" : ` ${place?.client.reload}`;
-    ui.print(`${dryRun ? "Would repair" : "Repaired"} ${codes.join(", ")}.${next}\n${diff}\n`);
+    ui.print(
+      `${dryRun ? "Would repair" : "Repaired"} ${codes.join(", ")}${whose}.${next}\n${diff}\n`,
+    );
     repairs.push({ server, file, codes, diff: printable(diff) });
   }
   return repairs;

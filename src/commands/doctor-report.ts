@@ -39,12 +39,20 @@ const colour = (style: Parameters<typeof paint>[0], text: string) =>
   paint(style, text, process.stdout);
 const indented = (text: string, by: number) => printable(text).replace(/^/gm, " ".repeat(by));
 
+const shownName = (server: string | null) => printable(server ?? "Config").replace(/\s/g, " ");
+const isLegacyOnly = ({ code }: Reported["findings"][number]) => code === "legacy-only";
+
 export async function describeCases(cases: Reported[], host: Host): Promise<string> {
   if (cases.length === 0) return "No servers were found, in this folder or in any client.";
   const findings = cases.flatMap(({ findings }) => findings);
   const errors = findings.filter(isError).length;
   const fixable = findings.filter(({ fixable }) => fixable).length;
+  // Most servers in use have this one, and work, so it is said once for them all.
+  const legacy = findings.filter(isLegacyOnly);
+  const names = [...new Set(legacy.map(({ server }) => shownName(server)))];
   const closing = [
+    legacy[0] &&
+      `${colour("yellow", "warning legacy-only")} (${names.join(", ")}): ${legacy[0].message}`,
     `${counted(errors, "error")}, ${counted(findings.length - errors, "warning")}.`,
     fixable > 0 && `Add --fix to repair ${fixable} of them.`,
     cases.some(({ needsConsent }) => needsConsent) &&
@@ -53,14 +61,17 @@ export async function describeCases(cases: Reported[], host: Host): Promise<stri
   // What needs attention comes last, where it stays in sight.
   const weight = ({ findings }: Reported) =>
     findings.some(isError) ? 2 : Math.sign(findings.length);
-  const blocks = cases.toSorted((a, b) => weight(a) - weight(b)).map((one) => describe(one, host));
+  const blocks = cases
+    .map((one) => ({ ...one, findings: one.findings.filter((found) => !isLegacyOnly(found)) }))
+    .toSorted((a, b) => weight(a) - weight(b))
+    .map((one) => describe(one, host));
   return `${blocks.join("\n").trim()}\n\n${closing.filter(Boolean).join("\n")}`;
 }
 
 function describe({ summary, findings }: Reported, host: Host): string {
   const { server, client, scope, file, state, reason, tools, startMs } = summary;
   const origin = client && file && `${clientOf(client).label}, ${scope}: ${shownPath(file, host)}`;
-  const name = printable(server ?? "Config").replace(/\s/g, " ");
+  const name = shownName(server);
   const title = `${colour("bold", name)}${origin ? ` (${origin})` : ""}`;
   const outcome = [
     tools !== undefined && `${counted(tools, "tool")}, started in ${startMs} ms`,

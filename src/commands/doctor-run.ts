@@ -43,10 +43,14 @@ export async function doctor(
     }
     const cases = await readCases({ ...agenda, trusted: agenda.trusted || agreed }, runtime, env);
     if (agenda.name && cases.length === 0) throw unknownTarget(agenda.name);
-    return { cases, where: agenda.inventory.where };
+    const isFound = !agenda.name || cases.some(({ server }) => server === agenda.name);
+    return { cases, where: agenda.inventory.where, isFound };
   };
 
-  let { cases, where } = await read();
+  let { cases, where, isFound } = await read();
+  if (!isFound) {
+    ui.warn(printable(`No server called "${typed?.trim()}" was found. It may be in a file below.`));
+  }
   agreed = await askToStart(context, cases);
   if (agreed) ({ cases } = await read());
   const repairs: Repair[] = [];

@@ -6,7 +6,7 @@ import type { ServerEntry } from "../entry.ts";
 import { CliError, UsageError } from "../errors.ts";
 import type { Context } from "./command.ts";
 import type { InstallFlags } from "./install.ts";
-import { VARIABLE_NAME } from "./register-flags.ts";
+import { refuseMask, VARIABLE_NAME } from "./register-flags.ts";
 
 /** What is being registered: a project, a command line or a URL. */
 export interface Source {
@@ -27,6 +27,7 @@ export async function sourceOf(
   if ([dir, flags.url, commandLine[0]].filter((given) => given !== undefined).length > 1) {
     throw new UsageError("Give only one of a folder, --url and -- COMMAND.");
   }
+  refuseMask("The command line", [flags.url, ...commandLine].join(" "));
   if (flags.url !== undefined) return remoteSource(flags.url, flags);
   if (flags.header || flags.tokenEnv) {
     throw new UsageError("--header and --token-env go with --url.", "A local server takes --env.");

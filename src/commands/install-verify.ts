@@ -1,12 +1,11 @@
 import { resolve } from "node:path";
 import { launchOf } from "../clients/launch.ts";
-import { secretsOf } from "../clients/secrets.ts";
 import { inlined, valuesOf, withValues } from "../clients/shape.ts";
 import { sameData } from "../config/format.ts";
 import { isHttp, type ServerEntry } from "../entry.ts";
 import { CliError } from "../errors.ts";
 import type { Host } from "../host.ts";
-import { redact } from "../redact.ts";
+import { NAME } from "../self.ts";
 import type { Context } from "./command.ts";
 import type { Plan, Request } from "./register.ts";
 import { verifyWithProgress } from "./steps.ts";
@@ -22,10 +21,10 @@ export async function verifyPlan(context: Context, request: Request, plan: Plan)
       ({ tools } = await verifyWithProgress(context, entry));
     } catch (error) {
       if (!(error instanceof CliError) || error.code !== "server-failed") throw error;
-      const hidden = (text = "") => redact(text, secretsOf(entry));
-      throw new CliError(error.code, hidden(error.message), {
-        evidence: hidden(error.evidence),
-        hint: isHttp(entry) ? `${error.hint} ${SIGN_IN_HINT}` : error.hint,
+      const doctor = `To find the cause, give the same ${isHttp(entry) ? "URL" : "folder or -- COMMAND"} to ${NAME} doctor.`;
+      throw new CliError(error.code, error.message, {
+        evidence: error.evidence,
+        hint: [error.hint, isHttp(entry) && SIGN_IN_HINT, doctor].filter(Boolean).join(" "),
       });
     }
   }

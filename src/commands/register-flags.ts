@@ -2,6 +2,7 @@
 import { Option } from "commander";
 import { CLIENT_IDS, type ClientId, SCOPES, type Scope } from "../clients/ids.ts";
 import { UsageError } from "../errors.ts";
+import { MASK } from "../redact.ts";
 import { listOf, oneOf, repeated } from "./flags.ts";
 
 export type Pair = [name: string, value: string];
@@ -49,9 +50,24 @@ export const remoteFlags = () => [
 /** `--client`, `--scope`, `--env` and `--force`. */
 export const registerFlags = () => [clientFlag(), scopeFlag(), envFlag(), forceFlag()];
 
+/** A command that we printed may be pasted back with its mask still in it. */
+export function refuseMask(what: string, text: string): void {
+  if (!text.includes(MASK)) return;
+  throw new UsageError(
+    `${what} holds ${MASK}, which only stands for a secret.`,
+    "Put the real value in its place.",
+  );
+}
+
+function unmasked(flag: string, name: string, value: string): Pair {
+  refuseMask(`${flag} ${name}`, value);
+  return [name, value];
+}
+
 function parseVariable(typed: string): Pair {
   const [name = "", ...value] = typed.split("=");
-  if (value.length > 0 && VARIABLE_NAME.test(name.trim())) return [name.trim(), value.join("=")];
+  if (value.length > 0 && VARIABLE_NAME.test(name.trim()))
+    return unmasked("--env", name.trim(), value.join("="));
   // What was typed may be the secret itself, so it is not repeated.
   throw new UsageError("--env takes KEY=VALUE, where KEY has only letters, digits and _.");
 }
@@ -59,7 +75,7 @@ function parseVariable(typed: string): Pair {
 /** Takes curl's `NAME: VALUE` too. */
 function parseHeader(typed: string): Pair {
   const [, name, value] = typed.trim().match(/^([\w!#$%&'*+.^`|~-]+) *[=:] *([ -~]*)$/) ?? [];
-  if (name && value !== undefined) return [name, value];
+  if (name && value !== undefined) return unmasked("--header", name, value);
   // What was typed may be the secret itself, so it is not repeated.
   throw new UsageError("--header takes NAME=VALUE, in ASCII and on one line.");
 }

@@ -36,8 +36,21 @@ const CAUSES: Record<string, string> = {
   InvalidSymbol: "there is text outside double quotes",
 };
 
-function syntaxFault(code: ParseErrorCode, offset: number): TextFault {
-  const cause = CAUSES[printParseErrorCode(code)] ?? "a number is malformed";
+/** One that stands where a string begins or ends, as a word processor leaves it. */
+const CURLY_QUOTE = /(^|[{[,:])\s*[“”„‘’]|[“”‘’]\s*([:,}\]]|$)/;
+const NEARBY = 200;
+
+function syntaxFault(code: ParseErrorCode, offset: number, text: string): TextFault {
+  const name = printParseErrorCode(code);
+  const before = text
+    .slice(Math.max(offset - NEARBY, 0), offset)
+    .split("\n")
+    .at(-1);
+  const [after] = text.slice(offset, offset + NEARBY).split("\n");
+  const cause =
+    /InvalidSymbol|EndOfString/.test(name) && CURLY_QUOTE.test(`${before}${after}`)
+      ? 'it has curly quotes (“ ”) where straight ones (") belong'
+      : (CAUSES[name] ?? "a number is malformed");
   return new TextFault(`is not valid JSON: ${cause}`, offset);
 }
 
@@ -106,7 +119,7 @@ export function outline(text: string, keys: string[]) {
         object()?.comments.push({ start, end: start + length });
       },
       onError(code, offset) {
-        throw syntaxFault(code, offset);
+        throw syntaxFault(code, offset, text);
       },
     },
     { allowTrailingComma: true, allowEmptyContent: true },

@@ -53,11 +53,20 @@ export function slowFault(startMs: number, subject: Subject, host: Host): Fault 
 
 export function noiseFault({ strayLines }: ProcessRecord): Fault | undefined {
   if (strayLines.length === 0) return undefined;
+  const evidence = strayLines.join("\n");
+  if (/^(> .+\n> |yarn run v)/.test(evidence)) {
+    return error(
+      "stdout-noise",
+      "The package manager writes its banner to stdout, which must carry only MCP messages.",
+      'Run node on the script directly, or put "--silent" first in the arguments.',
+      { evidence },
+    );
+  }
   return error(
     "stdout-noise",
     "It writes text to stdout, which must carry only MCP messages, one a line.",
     "Log to stderr: console.error in place of console.log, print(..., file=sys.stderr) in Python.",
-    { evidence: strayLines.join("\n") },
+    { evidence },
   );
 }
 
@@ -77,8 +86,8 @@ export function eraFault(eras: Era[], { registered }: Subject): Fault | undefine
   if (!eras.includes("modern")) {
     return warning(
       "legacy-only",
-      `It does not serve revision ${MODERN_REVISION}. Today's clients fall back to initialize.`,
-      "If it is yours, move to version 2 of the SDK. In TypeScript, use serveStdio or createMcpHandler in place of server.connect.",
+      `It does not serve revision ${MODERN_REVISION}, so clients fall back to an older one.`,
+      "Nothing, unless it is yours: then move to version 2 of its MCP SDK.",
     );
   }
   if (eras.includes("legacy") || MODERN_CLIENTS.includes(client?.id ?? "")) return undefined;

@@ -11,11 +11,11 @@ import type { Runtime } from "../host.ts";
 import type { Project } from "../languages/project.ts";
 import { desktopSurroundings } from "../probe/environment.ts";
 import type { Agenda } from "./agenda.ts";
-import { notInstalled } from "./crash-rules.ts";
 import * as rules from "./entry-rules.ts";
 import { type Examination, launchFaults } from "./examine.ts";
 import { fileFaults } from "./file-rules.ts";
 import { error, type Fault, isError } from "./finding.ts";
+import { notInstalled } from "./project-rules.ts";
 import { dependsOnProject, type Registered } from "./registered.ts";
 import { repairedEntry } from "./repair.ts";
 import { type Standing, standingsIn } from "./standing.ts";
@@ -89,7 +89,7 @@ async function projectCase(
 ): Promise<Case> {
   const { name, dir } = project;
   if (!trusted) {
-    const faults = project.isReady() ? [] : [notInstalled(project, runtime)];
+    const faults = project.isReady() ? [] : [notInstalled(project, runtime.host)];
     return { server: name, entries: [], faults, skipped: UNNAMED, needsConsent: true };
   }
   const entry = await project.entry(runtime);

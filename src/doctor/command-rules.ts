@@ -1,6 +1,6 @@
 // Whether the program of an entry is there, found without starting it.
 import { existsSync, lstatSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve, win32 } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve, win32 } from "node:path";
 import type { StdioEntry } from "../entry.ts";
 import { CliError } from "../errors.ts";
 import { isFile } from "../files.ts";
@@ -51,6 +51,40 @@ export function splitFault({ entry }: LocalSubject, { host }: Runtime): Fault | 
     `Make "${program}" the command, and each other word an item of "args".`,
     { evidence: command, repair: isPlain ? repair : undefined },
   );
+}
+
+/** Code and shell lines are rightly one argument. */
+const TAKES_A_LINE = /^(-\w*[ce]|--eval|\/[ck])$/i;
+
+/** An argument written as for a shell. Some servers want that, so `isSuspect` must agree. */
+export function argumentFault(
+  { args }: StdioEntry,
+  isSuspect: (arg: string, index: number) => boolean,
+): Fault | undefined {
+  for (const [index, arg] of args.entries()) {
+    if (!isSuspect(arg, index) || TAKES_A_LINE.test(args[index - 1] ?? "") || existsSync(arg))
+      continue;
+    const [, flags = "", path = ""] = arg.match(/^((?:-\S+\s+)*)(.*)$/s) ?? [];
+    const words = existsSync(path) ? [...wordsIn(flags), path] : wordsIn(arg);
+    const [first = ""] = words;
+    const isQuoted = words.length === 1 && /^(["']).*\1$/.test(arg);
+    const isSeveral = words.length > 1 && (/^--?[\w-]+$/.test(first) || isFile(first));
+    if (!isQuoted && !isSeveral) continue;
+    const repair = (written: StdioEntry) => ({
+      ...written,
+      args: written.args.flatMap((other) => (other === arg ? words : other)),
+    });
+    const isPlain = words.every((word) => !isAbsolute(word) || existsSync(word));
+    return error(
+      "command-has-arguments",
+      `Argument ${index + 1} holds ${isQuoted ? "quotes" : "several words"}, and with no shell between, the program gets it as it stands.`,
+      isQuoted
+        ? "Remove the inner quotes. A path with spaces needs none."
+        : 'Split it, so that each word is an item of "args".',
+      { repair: isPlain ? repair : undefined },
+    );
+  }
+  return undefined;
 }
 
 /** For a command that is a bare name or an absolute path. */
@@ -123,9 +157,18 @@ async function vanishedFault(path: string, runtime: Runtime): Promise<Fault> {
       : error("dependencies-missing", `${name} is not installed in ${venv}.`, "Install it there.");
   }
   if (/[\\/]\.?venv$/.test(venv)) {
+    const beside = [".venv", "venv"]
+      .map((folder) => join(venv, "..", folder, relative(venv, path)))
+      .find(existsSync);
+    if (beside) {
+      const message = `There is no ${venv}, but the project has another environment.`;
+      return error("python-wrong", message, `Use ${beside} as the command.`, {
+        repair: withCommand(beside),
+      });
+    }
     return existsSync(dirname(venv))
       ? error("dependencies-missing", `There is no ${venv}.`, `Run uv sync in ${dirname(venv)}.`)
-      : movedFault(dirname(venv));
+      : movedFault(dirname(venv), path);
   }
   if (!(NODE.test(name) || LAUNCHER.test(name) || VERSIONED.test(path))) {
     const fix = "Install it again, or correct the path.";
@@ -148,10 +191,13 @@ async function vanishedFault(path: string, runtime: Runtime): Promise<Fault> {
   );
 }
 
-export function movedFault(path: string): Fault {
+export function movedFault(path: string, command: string): Fault {
+  const venv = /(^|[\\/])(python[\d.]*|uv)(\.exe)?$|venv[\\/]/i.test(command)
+    ? " If it was moved, first delete its .venv and make it again, as with uv sync: the scripts in it hold the old path."
+    : "";
   return error(
     "path-missing",
     `${path} does not exist. The project may have been moved, renamed or deleted.`,
-    "Correct the path, or run create-mcp-server install --force in the project's new folder.",
+    `Correct the path, or run create-mcp-server install --force in the project's new folder.${venv}`,
   );
 }

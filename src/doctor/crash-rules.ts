@@ -4,18 +4,17 @@ import { dirname, isAbsolute, join, resolve } from "node:path";
 import { CliError } from "../errors.ts";
 import { findUp, isFile, readText } from "../files.ts";
 import type { Runtime, Variables } from "../host.ts";
-import { projectCommands } from "../languages/commands.ts";
 import { lastingNode } from "../languages/interpreter.ts";
 import { parsePackageJson } from "../languages/node.ts";
-import type { Project } from "../languages/project.ts";
 import { venvProgram } from "../languages/python-install.ts";
 import type { Surroundings } from "../probe/environment.ts";
 import { run } from "../processes.ts";
 import { isSecretName } from "../redact.ts";
 import { listed } from "../ui/text.ts";
-import { withCommand } from "./command-rules.ts";
+import { argumentFault, withCommand } from "./command-rules.ts";
 import { error, type Fault } from "./finding.ts";
 import { mainPathOf, wantedFolder } from "./path-rules.ts";
+import { notInstalled, uvAddAdvice } from "./project-rules.ts";
 import { type LocalSubject, starterOf } from "./subject.ts";
 
 export interface Crash {
@@ -38,6 +37,8 @@ const VERSION_TIMEOUT_MS = 5000;
 /** The surest signs come first, and a guess from the server's wording last. */
 const RULES: Rule[] = [
   oldPythonSdk,
+  ({ subject, said }) =>
+    argumentFault(subject.entry, (arg, index) => index === 0 || said.includes(arg)),
   oldNode,
   oldPython,
   workingFolder,
@@ -53,16 +54,6 @@ export async function crashCause(crash: Crash): Promise<Fault | undefined> {
     if (fault) return fault;
   }
   return undefined;
-}
-
-export function notInstalled({ dir, language, packageManager }: Project, runtime: Runtime): Fault {
-  const { install } = projectCommands(language, packageManager, runtime.host.platform);
-  const how = packageManager === "pip" ? "Install them into a .venv" : `Run ${install}`;
-  return error(
-    "dependencies-missing",
-    "The project's dependencies are not installed, or it has not been built.",
-    `${how} in ${dir}.`,
-  );
 }
 
 function scriptOf({ entry, surroundings }: LocalSubject): string | undefined {
@@ -107,13 +98,32 @@ function oldPythonSdk({ said }: Crash) {
   );
 }
 
+const stripsTypes = ([major = 0, minor = 0]: number[]) =>
+  major > 23 || (major === 23 && minor >= 6) || (major === 22 && minor >= 18);
+
 async function oldNode(crash: Crash) {
   const { subject, said, runtime } = crash;
   const isNode = /(^|[\\/])node(js)?(\.exe)?$/i;
-  const [asked] = await versionOf(crash, isNode);
+  const version = await versionOf(crash, isNode);
+  const [asked] = version;
   const major = asked ?? Number(said.match(/^Node\.js v(\d+)/m)?.[1]);
-  const runsTypeScript = /ERR_UNKNOWN_FILE_EXTENSION.*"\.[cm]?ts"/.test(said);
-  const needed = Math.max(runsTypeScript ? 22 : OLDEST_NODE, nodeWantedBy(subject));
+  // Outside an ES module package, Node takes the file for JavaScript. A flag may name a loader.
+  const metTypeScript =
+    /ERR_UNKNOWN_FILE_EXTENSION.*"\.[cm]?ts"/.test(said) ||
+    (asked &&
+      /SyntaxError/.test(said) &&
+      /\.[cm]?ts$/.test(mainPathOf(subject.entry) ?? "") &&
+      !/--import|loader|--require|-r |-types/.test(subject.entry.args.join(" ")));
+  if (metTypeScript && major && !stripsTypes([major, version[1] ?? 0])) {
+    const oursWillDo = asked && stripsTypes(process.versions.node.split(".").map(Number));
+    return error(
+      "node-too-old",
+      `It is started with Node ${version.join(".") || major}, which cannot run TypeScript.`,
+      "Build it and give the .js file, or use Node 22.18 or later.",
+      { repair: oursWillDo ? withCommand(await lastingNode(runtime)) : undefined },
+    );
+  }
+  const needed = Math.max(OLDEST_NODE, nodeWantedBy(subject));
   if (!(major < needed)) return undefined;
   const oursWillDo = asked && Number.parseInt(process.versions.node, 10) >= needed;
   return error(
@@ -224,9 +234,17 @@ function pythonPackage(crash: Crash) {
   const module = crash.said.match(/No module named '?([\w.]+)/)?.[1];
   if (!module) return undefined;
   const { project, entry } = crash.subject;
-  if (project && !project.isReady()) return notInstalled(project, crash.runtime);
+  if (project && !project.isReady()) return notInstalled(project, crash.runtime.host);
   const message = `The Python that ${entry.command} runs has no module "${module}".`;
-  const fix = "Install its package for that very Python, or use the Python of a .venv that has it.";
+  const manifest = nearScript(crash.subject, "pyproject.toml");
+  const dir = project?.dir ?? (manifest && dirname(manifest));
+  const usesUv =
+    project?.packageManager === "uv" ||
+    /(^|[\\/])uv(\.exe)?$/i.test(entry.command) ||
+    nearScript(crash.subject, "uv.lock");
+  const fix =
+    (dir && usesUv && uvAddAdvice(module, dir)) ||
+    "Install its package for that very Python, or use the Python of a .venv that has it.";
   return otherPython(crash, message) ?? error("python-package-missing", message, fix);
 }
 
@@ -234,7 +252,7 @@ function nodePackage({ subject, said, runtime }: Crash) {
   const name = said.match(/Cannot find (?:package|module) '((?!node:)[@\w][^':]*)'/)?.[1];
   if (!name) return undefined;
   const { project } = subject;
-  if (project && !project.isReady()) return notInstalled(project, runtime);
+  if (project && !project.isReady()) return notInstalled(project, runtime.host);
   const manifest = nearScript(subject, "package.json");
   const fix = `Install the project's dependencies${manifest ? ` in ${dirname(manifest)}` : ""}, as with npm install.`;
   return error("dependencies-missing", `The package "${name}" is not installed.`, fix);

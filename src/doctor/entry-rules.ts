@@ -3,13 +3,14 @@ import type { Where } from "../clients/client.ts";
 import { expand } from "../clients/expansion.ts";
 import { launchOf } from "../clients/launch.ts";
 import { isInProject, type Place } from "../clients/places.ts";
-import { isSecret, secretsOnLine } from "../clients/secrets.ts";
+import { secretsOnLine } from "../clients/secrets.ts";
 import { flattened, fromFields, URL_KEYS, valuesOf } from "../clients/shape.ts";
 import { type Fields, isFields, sameData } from "../config/format.ts";
 import { isHttp, type ServerEntry } from "../entry.ts";
 import type { Runtime } from "../host.ts";
 import { findOnPath } from "../path-lookup.ts";
 import { run } from "../processes.ts";
+import { secretsIn } from "../redact.ts";
 import { listed, shownPath } from "../ui/text.ts";
 import { error, type Fault, warning } from "./finding.ts";
 import type { Inventory, Registered } from "./registered.ts";
@@ -119,7 +120,7 @@ export async function secretFault(
   const isLiteral = (text: string) => !/\$\{|\{(env|file):|(^|\s)\$[A-Z_]+$/.test(text);
   const holders = [
     ...Object.entries(valuesOf(entry)).flatMap(([key, value]) =>
-      isLiteral(value) && isSecret(key, value) ? key : [],
+      secretsIn({ [key]: value }).some(isLiteral) ? key : [],
     ),
     ...(secretsOnLine(entry).some(isLiteral) ? [isHttp(entry) ? "the URL" : "an argument"] : []),
   ];
@@ -182,7 +183,18 @@ export function variableFaults({ raw, place }: Registered, where: Where): Fault[
       const spelled = expansion.reference?.(variable);
       const message = `${part} holds ${foreign[1]}, which ${client.label} passes on as it stands.`;
       const fix = spelled ? `Write it as ${spelled}.` : "Write the value itself there.";
-      faults.push(error("variable-unexpanded", message, fix));
+      // %DATE% may as well be the server's own notation, unless Windows has such a variable.
+      const { platform, env } = where.host;
+      const isSure = !foreign[4] || (platform === "win32" && env[variable]);
+      faults.push(
+        isSure
+          ? error("variable-unexpanded", message, fix)
+          : warning(
+              "variable-unexpanded",
+              message,
+              `Leave it, unless it means a variable. If so: ${fix}`,
+            ),
+      );
     }
   }
   const { unset = [] } = launchOf(raw, place, where) ?? {};

@@ -9,10 +9,11 @@ import { describeFailure, type Failure, probeEitherEra, type Use } from "../prob
 import { outputOf, type ProcessRecord } from "../probe/stdio-transport.ts";
 import { type Survey, survey } from "../probe/survey.ts";
 import * as rules from "./answer-rules.ts";
-import { programFault, splitFault } from "./command-rules.ts";
-import { type Crash, crashCause, notInstalled } from "./crash-rules.ts";
+import { argumentFault, programFault, splitFault } from "./command-rules.ts";
+import { type Crash, crashCause } from "./crash-rules.ts";
 import { error, type Fault, isError } from "./finding.ts";
-import { pathFaults } from "./path-rules.ts";
+import { mainPathOf, pathFaults } from "./path-rules.ts";
+import { notInstalled } from "./project-rules.ts";
 import { isLocal, type LocalSubject, type Subject } from "./subject.ts";
 
 /** The most that an entry's own setting can stretch the wait to. */
@@ -45,9 +46,10 @@ export async function launchFaults(subject: Subject, runtime: Runtime): Promise<
   const { entry, project } = subject;
   const isMissing = (word: string) => isAbsolute(word) && !existsSync(word);
   if (project && !project.isReady() && [entry.command, ...entry.args].some(isMissing)) {
-    return [notInstalled(project, runtime)];
+    return [notInstalled(project, runtime.host)];
   }
-  const split = splitFault(subject, runtime);
+  const split =
+    splitFault(subject, runtime) ?? argumentFault(entry, (arg) => arg === mainPathOf(entry));
   if (split) return [split];
   const paths = pathFaults(subject, runtime.host);
   const aboutCommand =

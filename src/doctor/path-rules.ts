@@ -8,6 +8,7 @@ import type { Host } from "../host.ts";
 import { scriptIndex } from "../languages/interpreter.ts";
 import { hasFolder, movedFault } from "./command-rules.ts";
 import { error, type Fault, warning } from "./finding.ts";
+import { notBuilt } from "./project-rules.ts";
 import { type LocalSubject, runsInTerminal, starterOf } from "./subject.ts";
 
 const TILDE = /^~($|[\\/])/;
@@ -40,7 +41,7 @@ const withWord = (index: number, word: string) => (written: StdioEntry) =>
 
 export function pathFaults(subject: LocalSubject, host: Host): Fault[] {
   const { entry } = subject;
-  if (entry.cwd && !existsSync(entry.cwd)) return [movedFault(entry.cwd)];
+  if (entry.cwd && !existsSync(entry.cwd)) return [movedFault(entry.cwd, entry.command)];
   const main = mainWord(entry);
   return [entry.command, ...entry.args].flatMap((word, index) => {
     const isVital = index === main || (index === 0 && hasFolder(word));
@@ -54,20 +55,20 @@ export function pathFaults(subject: LocalSubject, host: Host): Fault[] {
         { repair: withWord(index, path) },
       );
     }
-    if (isAbsolute(word)) return index === main && !existsSync(word) ? missingFault(word) : [];
+    if (isAbsolute(word))
+      return index === main && !existsSync(word) ? missingFault(word, entry, host) : [];
     if (!isVital && !DOTTED.test(word)) return [];
     return relativeFault(word, index, isVital, subject, host) ?? [];
   });
 }
 
-function missingFault(path: string): Fault {
+function missingFault(path: string, { command }: StdioEntry, host: Host): Fault {
   const manifest =
     /[\\/](dist|build|out|lib)[\\/]/.test(path) && findUp(dirname(path), "package.json");
   if (!manifest || !/^[\\/](dist|build|out|lib)[\\/]/.test(path.slice(dirname(manifest).length))) {
-    return movedFault(path);
+    return movedFault(path, command);
   }
-  const fix = `Run npm install and npm run build in ${dirname(manifest)}.`;
-  return error("dependencies-missing", `${path} has not been built.`, fix);
+  return notBuilt(path, dirname(manifest), host);
 }
 
 function relativeFault(
@@ -82,7 +83,7 @@ function relativeFault(
   if (!isVital && entry.args.includes("--directory")) return undefined;
   if (entry.cwd || registered?.place.scope !== "user") {
     const path = resolve(entry.cwd ?? surroundings.cwd, word);
-    return isVital && !existsSync(path) ? missingFault(path) : undefined;
+    return isVital && !existsSync(path) ? missingFault(path, entry, host) : undefined;
   }
   // In a terminal, it can well mean whichever project the person is in.
   if (!isVital && runsInTerminal(registered.place.client)) return undefined;

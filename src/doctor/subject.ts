@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { parseEnv } from "node:util";
 import type { Client, Where } from "../clients/client.ts";
 import { expand } from "../clients/expansion.ts";
 import { launchOf } from "../clients/launch.ts";
@@ -7,7 +8,7 @@ import { isHttp, type ServerEntry, type StdioEntry } from "../entry.ts";
 import type { Host, Variables } from "../host.ts";
 import type { Project } from "../languages/project.ts";
 import { desktopSurroundings, type Surroundings } from "../probe/environment.ts";
-import { variablesIn } from "../probe/masks.ts";
+import { envFileText } from "../probe/masks.ts";
 import { isSecretName } from "../redact.ts";
 import type { Registered } from "./registered.ts";
 
@@ -82,7 +83,9 @@ export function subjectOf(registered: Registered, where: Where): Subject | strin
     }
     const envFile = ["cursor", "vscode"].includes(client.id) && own(raw, "envFile");
     const stored = envFile
-      ? variablesIn(resolve(cwd, expand(String(envFile), place.expansion, where)))
+      ? (parseEnv(
+          envFileText(resolve(cwd, expand(String(envFile), place.expansion, where))),
+        ) as Record<string, string>)
       : {};
     const folder = entry.cwd && { cwd: resolve(cwd, entry.cwd) };
     entry = { ...entry, env: { ...stored, ...entry.env }, ...folder };

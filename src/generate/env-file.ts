@@ -15,11 +15,15 @@ function unquoted(value: string): string {
   return inner.replace(/\\([\\"'nrt])/g, (_, code) => ESCAPES[code] ?? code);
 }
 
-/** The variables that have a value. */
-export function valuesSetIn(draft: Draft): Map<string, string> {
-  const assignments = [...(draft.read(ENV_FILE) ?? "").matchAll(ASSIGNMENT)];
+/** The variables that have a value in the text of a `.env` file. */
+export function readEnv(text: string): Map<string, string> {
+  const assignments = [...text.replaceAll("\r\n", "\n").matchAll(ASSIGNMENT)];
   const values = new Map(assignments.map(([, name = "", value = ""]) => [name, unquoted(value)]));
   return new Map([...values].filter(([, value]) => value !== ""));
+}
+
+export function valuesSetIn(draft: Draft): Map<string, string> {
+  return readEnv(draft.read(ENV_FILE) ?? "");
 }
 
 export function namesSetIn(draft: Draft): Set<string> {

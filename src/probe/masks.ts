@@ -1,35 +1,62 @@
-import { dirname, isAbsolute, join } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { parseEnv } from "node:util";
-import { isSecret, maskedWords, secretsOf } from "../clients/secrets.ts";
+import { secretsOf } from "../clients/secrets.ts";
 import { isFields } from "../config/format.ts";
-import { isHttp, type ServerEntry } from "../entry.ts";
+import { isHttp, type ServerEntry, type StdioEntry } from "../entry.ts";
 import { isFile, readText } from "../files.ts";
+import { ENV_FILE, readEnv } from "../generate/env-file.ts";
+import { openGenerated } from "../generate/open.ts";
+import { declaredSettings } from "../generate/settings.ts";
 import type { Host } from "../host.ts";
-import { isSecretName, redact } from "../redact.ts";
+import { isSecretName, maskedText, redact, secretsIn } from "../redact.ts";
 import { printable } from "../ui/text.ts";
+import { unfolded } from "./log-lines.ts";
 
 /** Every secret that a server could repeat: its entry's, our variables', and its .env file's. */
 export function secretsAround(entry: ServerEntry, host: Host): string[] {
-  const named = Object.entries(host.env).flatMap(([name, value = ""]) =>
-    !name.endsWith("PWD") && isSecretName(name) && isSecret(name, value) ? value : [],
-  );
-  if (isHttp(entry)) return [...named, ...secretsOf(entry)];
-  const words = [entry.command, ...entry.args];
-  const folders = words.filter(isAbsolute).flatMap((path) => [dirname(path), join(path, "../..")]);
-  const stored = [...new Set(folders)]
-    .map((folder) => variablesIn(join(folder, ".env")))
-    .flatMap((env) => secretsOf({ ...entry, env }));
+  const named = Object.entries(host.env).filter(([name]) => isSecretName(name));
+  const known = [...secretsIn(Object.fromEntries(named)), ...secretsOf(entry)];
+  if (isHttp(entry)) return known;
   // A whole command line may stand in one word.
-  const split = secretsOf({ ...entry, args: words.flatMap((word) => word.split(/\s+/)) });
-  return [...named, ...secretsOf(entry), ...split, ...stored];
+  const args = [entry.command, ...entry.args].flatMap((word) => word.split(/\s+/));
+  const stored = foldersOf(entry, host).flatMap((folder) => {
+    const text = envFileText(join(folder, ENV_FILE));
+    // A server that we did not generate may read the file as Node does.
+    const readings = [Object.fromEntries(readEnv(text)), parseEnv(text) as Record<string, string>];
+    const declared = declaredSecretsIn(folder, host).flatMap((name) =>
+      [...readings, entry.env, host.env].flatMap((values) => values[name] ?? []),
+    );
+    return [...readings.flatMap(secretsIn), ...declared];
+  });
+  return [...known, ...secretsOf({ ...entry, args }), ...stored];
 }
 
-export function variablesIn(envFile: string): Record<string, string> {
+/** Where the server's project may be. */
+function foldersOf({ command, args, cwd }: StdioEntry, host: Host): string[] {
+  const start = resolve(host.cwd, cwd ?? ".");
+  const paths = [command, ...args].map((word) => resolve(start, word)).filter(existsSync);
+  const near = paths.flatMap((path) => [path, dirname(path), join(path, "../..")]);
+  return [...new Set([start, ...near])];
+}
+
+function declaredSecretsIn(folder: string, host: Host): string[] {
+  if (!["package.json", "pyproject.toml"].some((name) => isFile(join(folder, name)))) return [];
   try {
-    return isFile(envFile) ? (parseEnv(readText(envFile)) as Record<string, string>) : {};
+    const settings = declaredSettings(openGenerated(folder, host).target);
+    return settings.flatMap(({ name, secret }) => (secret ? name : []));
+  } catch {
+    // Only a generated project that can be read declares any.
+    return [];
+  }
+}
+
+export function envFileText(path: string): string {
+  try {
+    return isFile(path) ? readText(path) : "";
   } catch {
     // A server that runs as us cannot read it either.
-    return {};
+    return "";
   }
 }
 
@@ -50,20 +77,20 @@ export function maskedData<Data>(data: Data, secrets: string[]): Data {
   return long.length > 0 ? withStrings(data, (text) => redact(text, long)) : data;
 }
 
-const SHOWN_LINES = 15;
+const SHOWN_LINES = 20;
 const SHOWN_LINE_LENGTH = 300;
 
 /** The end of what a server wrote, fit to show. It is cut after masking, so no secret is split. */
 export function shownOutput(output: string | undefined, secrets: string[]): string | undefined {
-  const lines = printable(redact(output ?? "", secrets))
+  // Masked twice: unfolding may drop a part of a secret, and may undo the escapes in one.
+  const text = redact(output ?? "", secrets).replace(/^\{.*/gm, unfolded);
+  const lines = printable(redact(text, secrets))
     .split("\n")
     // Frames inside Node would push the error itself out of sight.
     .filter((line) => line.trim() && !/^\s+at (.* \()?node:/.test(line))
     .slice(-SHOWN_LINES);
   const cut = (line: string) =>
     line.length > SHOWN_LINE_LENGTH ? `${line.slice(0, SHOWN_LINE_LENGTH)}...` : line;
-  return lines.map((line) => cut(line.replace(/\S+/g, maskedWord))).join("\n") || undefined;
+  // Word by word, so that "API_KEY: missing" stays readable while a known kind of token does not.
+  return lines.map((line) => cut(line.replace(/\S+/g, maskedText))).join("\n") || undefined;
 }
-
-/** Word by word, so that "API_KEY: missing" stays readable while a known kind of token does not. */
-const maskedWord = (word: string) => maskedWords([word]).join();

@@ -1,14 +1,13 @@
-import { isHttp, type ServerEntry } from "../entry.ts";
+import type { ServerEntry } from "../entry.ts";
 import { CliError } from "../errors.ts";
 import type { Runtime } from "../host.ts";
-import { redact, secretsIn } from "../redact.ts";
-import { lastLines } from "../ui/text.ts";
+import { redact } from "../redact.ts";
 import type { Era, ProbeClient } from "./connect.ts";
 import type { Surroundings } from "./environment.ts";
 import { listAllTools } from "./lists.ts";
+import { secretsAround, shownOutput } from "./masks.ts";
 import { describeFailure, probeEitherEra, textOf } from "./session.ts";
-
-const SHOWN_STDERR_LINES = 20;
+import { outputOf } from "./stdio-transport.ts";
 
 export interface Verification {
   era: Era;
@@ -27,7 +26,7 @@ export async function verifyServer(
   runtime: Runtime,
   surroundings?: Surroundings,
 ): Promise<Verification> {
-  const secrets = secretsIn(isHttp(entry) ? entry.headers : entry.env);
+  const secrets = secretsAround(entry, runtime.host);
   const outcome = await probeEitherEra(entry, runtime, { surroundings }, listAndPing);
   if (outcome.http?.sse) {
     throw new CliError(
@@ -39,12 +38,13 @@ export async function verifyServer(
     );
   }
   if (outcome.ok) {
-    const strayLines = (outcome.process?.strayLines ?? []).map((line) => redact(line, secrets));
+    const strayLines = (outcome.process?.strayLines ?? []).flatMap(
+      (line) => shownOutput(line, secrets) ?? [],
+    );
     return { era: outcome.era, ...outcome.value, strayLines };
   }
-  const said = outcome.process?.stderr || outcome.process?.strayLines.join("\n") || "";
   throw new CliError("server-failed", redact(`The server ${describeFailure(outcome)}.`, secrets), {
-    evidence: lastLines(redact(said, secrets), SHOWN_STDERR_LINES),
+    evidence: shownOutput(outcome.process && outputOf(outcome.process), secrets),
     hint: "It was not registered.",
   });
 }

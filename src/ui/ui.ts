@@ -1,4 +1,4 @@
-import { type CliError, UsageError } from "../errors.ts";
+import { Cancelled, type CliError, UsageError } from "../errors.ts";
 import { paint, printable } from "./text.ts";
 
 export interface Choice<Value extends string> {
@@ -100,7 +100,12 @@ export const plainDisplay: Display = {
   success: line,
   warn: (message) => line(`Warning: ${message}`),
   section: (title, body) => line(`\n${title}\n${body.replace(/^(?=.)/gm, "  ")}`),
-  error: (error) => line(`${paint("red", "Error:")} ${describeError(error)}`),
+  error: (error) =>
+    line(
+      error instanceof Cancelled
+        ? error.message
+        : `${paint("red", "Error:")} ${describeError(error)}`,
+    ),
   async task(title, work, done) {
     line(`${title}...`);
     const result = await work();

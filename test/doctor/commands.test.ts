@@ -140,7 +140,8 @@ test.runIf(POSIX)("dev keeps the Inspector on loopback, and ends it on Ctrl-C", 
   });
   await new Promise((resolve) => running.stdout.once("data", resolve));
   running.kill("SIGINT");
-  expect(await running).toMatchObject({ exitCode: 130, stdout: "http://127.0.0.1:1?token=a" });
+  expect(await running).toMatchObject({ exitCode: 0, stdout: "http://127.0.0.1:1?token=a" });
+  expect((await running).stderr).not.toContain("Error");
 
   const { argv, env, pid, config } = box.readJson("started.json");
   expect(argv).toContain(INSPECTOR);

@@ -16,6 +16,7 @@ import {
   register,
   script,
   server,
+  stateOf,
   userFile,
 } from "./support.ts";
 
@@ -66,7 +67,7 @@ const CASES = [
       args: [join(dirname(box.write(inRoot("app/package.json"), "{}")), "dist/index.js")],
     },
     ["error dependencies-missing"],
-    "npm run build",
+    "Run npm run build",
   ],
   [
     "unset",
@@ -79,6 +80,31 @@ const CASES = [
     `process.env.OTHER_SETTING; fs.appendFileSync(${JSON.stringify(inRoot("seen"))}, JSON.stringify(process.env)); ${needs("process.env.SHELL_SETTING")}`,
     ["error variable-missing"],
     "It needs SHELL_SETTING, which your shell has",
+  ],
+  ["percent", { ...fine, env: { FMT: "%NO_SUCH_DATE%" } }, ["warning variable-unexpanded"]],
+  [
+    "two-in-one",
+    { ...fine, args: [`--no-warnings ${fine.args}`] },
+    ["error command-has-arguments"],
+    "Split it",
+  ],
+  [
+    "quoted",
+    { ...fine, args: [`"${fine.args}"`] },
+    ["error command-has-arguments"],
+    "Remove the inner quotes",
+  ],
+  [
+    "npm-banner",
+    'console.log("\\n> app@1.0.0 start\\n> node app.js\\n"); serve()',
+    ["error stdout-noise"],
+    "--silent",
+  ],
+  [
+    "moved-python",
+    { command: inRoot("gone/.venv/bin/python") },
+    ["error path-missing"],
+    "delete its .venv",
   ],
   ["unexpanded", { ...fine, env: { KEY: "${SHELL_SETTING}" } }, ["error variable-unexpanded"]],
   [
@@ -188,10 +214,14 @@ if (POSIX) {
   mkdirSync(inRoot("py/.venv/bin"), { recursive: true });
   box.write(inRoot("py/.venv/pyvenv.cfg"), "");
   symlinkSync(inRoot("removed/python3"), inRoot("py/.venv/bin/python"));
-  const oldNode = program(
-    "old/node",
-    '#!/bin/sh\n[ "$1" = --version ] && echo v14.21.3 && exit\necho SyntaxError >&2; exit 1',
-  );
+  const failing = (file, version, complaint) =>
+    program(
+      file,
+      `#!/bin/sh\n[ "$1" = --version ] && echo ${version} && exit\necho "${complaint}" >&2; exit 1`,
+    );
+  const oldNode = failing("old/node", "v14.21.3", "SyntaxError");
+  const uvPython = failing("uv/.venv/bin/python", "Python 3.12.1", "No module named 'yaml'");
+  for (const name of ["pyproject.toml", "uv.lock"]) box.write(inRoot("uv", name), "");
   CASES.push(
     [
       "shell-only",
@@ -216,6 +246,22 @@ if (POSIX) {
       "chmod",
     ],
     ["venv-python", { command: inRoot("py/.venv/bin/python") }, ["error interpreter-gone"]],
+    ["other-venv", { command: inRoot("uv/venv/bin/python") }, ["error python-wrong"], uvPython],
+    [
+      "uv-import",
+      { command: uvPython, args: [box.write(inRoot("uv/server.py"), "")] },
+      ["error python-package-missing"],
+      "uv add pyyaml",
+    ],
+    [
+      "typescript",
+      {
+        command: failing("20/node", "v20.19.0", "SyntaxError"),
+        args: [box.write(inRoot("a.ts"), "")],
+      },
+      ["error node-too-old"],
+      "cannot run TypeScript",
+    ],
     ["old-node", { ...fine, command: oldNode }, ["error node-too-old"], "Node 14"],
   );
 }
@@ -305,6 +351,7 @@ test.each(REMOTE)("%s", (name, _, codes) => {
 
 test("each client's own ways count", () => {
   expect(codesOf(run.report, "inherits")).toEqual([]);
+  expect(stateOf(run.report, "percent")).toBe("ok");
   expect(codesOf(run.report, "gemini-modern")).toEqual(["error modern-only"]);
   expect(codesOf(run.report, "gemini-dollar")).toEqual(["error variable-missing"]);
   expect(findingsOf(run.report, "slow")).toMatchObject([

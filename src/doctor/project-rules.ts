@@ -1,0 +1,63 @@
+// What a project lacks, and the command that supplies it.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { CliError } from "../errors.ts";
+import { readText } from "../files.ts";
+import type { Host } from "../host.ts";
+import { projectCommands } from "../languages/commands.ts";
+import { openNodeProject, parsePackageJson } from "../languages/node.ts";
+import type { Project } from "../languages/project.ts";
+import { error, type Fault } from "./finding.ts";
+
+export function notInstalled(project: Project, host: Host): Fault {
+  const { dir, language, packageManager, record } = project;
+  const manifest = join(dir, "package.json");
+  const hasBuild =
+    language === "typescript" &&
+    existsSync(manifest) &&
+    parsePackageJson(readText(manifest), manifest).scripts?.build;
+  if (hasBuild && !record) return notBuilt("The project", dir, host);
+  const { install } = projectCommands(language, packageManager, host.platform);
+  const how = packageManager === "pip" ? "Install them into a .venv" : `Run ${install}`;
+  const message = "The project's dependencies are not installed.";
+  return error("dependencies-missing", message, `${how} in ${dir}.`);
+}
+
+export function notBuilt(what: string, dir: string, host: Host): Fault {
+  try {
+    // Given a file that is there as its script, only its dependencies can be lacking.
+    const { isReady, packageManager } = openNodeProject(dir, host, join(dir, "package.json"));
+    const [lack, first] = isReady()
+      ? ["has not been built", ""]
+      : ["needs its dependencies installed, and a build", `${packageManager} install and `];
+    const fix = `Run ${first}${packageManager} run build in ${dir}.`;
+    return error("dependencies-missing", `${what} ${lack}.`, fix);
+  } catch (thrown) {
+    if (!(thrown instanceof CliError)) throw thrown;
+    return error("config-invalid", thrown.message, "Correct the project's manifest.");
+  }
+}
+
+/** Common modules whose package has another name. */
+const PACKAGES = new Map(
+  Object.entries({
+    bs4: "beautifulsoup4",
+    cv2: "opencv-python",
+    dateutil: "python-dateutil",
+    docx: "python-docx",
+    dotenv: "python-dotenv",
+    git: "gitpython",
+    jwt: "pyjwt",
+    PIL: "pillow",
+    sklearn: "scikit-learn",
+    yaml: "pyyaml",
+  }),
+);
+
+/** Not for the project's own module or a part of a package, which no new dependency supplies. */
+export function uvAddAdvice(module: string, dir: string): string | undefined {
+  const isOwn = [dir, join(dir, "src")].some((folder) => existsSync(join(folder, module)));
+  if (isOwn || module.includes(".")) return undefined;
+  const known = PACKAGES.get(module);
+  return `Run uv add ${known ?? module} in ${dir}${known ? "" : ", if that is its package's name"}.`;
+}
