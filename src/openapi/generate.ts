@@ -186,22 +186,15 @@ function declareSettings(
 }
 
 function namesIn(target: Target, plan: Plan, earlier: Record<string, string>): Map<string, string> {
-  const defined = definedFeatures(target, "tool");
-  // Some file systems ignore case, and TypeScript's identifiers ignore the hyphen before a digit.
-  const essence = (path: string) => path.toLowerCase().replace(/[_-]/g, "");
-  const files = new Set(
-    [...target.draft.list(sourcePath(target, "tools/")), ...target.draft.list("tests/")].map(
-      essence,
-    ),
-  );
-  return nameTools(plan.operations, {
-    longest: longestName(target.name),
-    earlier,
-    isTaken(name) {
-      const { source, test } = placeOf(target, "tool", name);
-      return defined.has(name) || files.has(essence(source)) || files.has(essence(test));
-    },
-  });
+  const files = [sourcePath(target, "tools/"), "tests/"]
+    .flatMap((folder) => target.draft.list(folder))
+    .filter((path) => /\.(test\.ts|py)$|^src/.test(path));
+  // A name that a language reserves has a file that ends in "tool".
+  const stems = files
+    .map((path) => path.replace(/^.*\/(test_)?|\.[^/]*$/g, ""))
+    .flatMap((stem) => [stem, stem.replace(/^([a-z\d]+)[_-]tool$/, "$1")]);
+  const taken = [...definedFeatures(target, "tool").keys(), ...stems];
+  return nameTools(plan.operations, { longest: longestName(target.name), earlier, taken });
 }
 
 function explain(target: Target): void {

@@ -18,8 +18,8 @@ interface Constraints {
   longest?: number;
   /** By key, the names that operations were given earlier, and keep. */
   earlier?: Record<string, string>;
-  /** Whether the project has something else of this name. */
-  isTaken?(name: string): boolean;
+  /** What the project already has, by the names of its tools and files. */
+  taken?: string[];
 }
 
 /**
@@ -28,22 +28,23 @@ interface Constraints {
  */
 export function nameTools(
   operations: Operation[],
-  { longest = LONGEST, earlier = {}, isTaken = () => false }: Constraints = {},
+  { longest = LONGEST, earlier = {}, taken = [] }: Constraints = {},
 ): Map<string, string> {
   const names = new Map(Object.entries(earlier));
-  const used = new Set([...names.values()].map(essence));
+  const used = new Set([...names.values(), ...taken].map(essence));
   let unnamed = operations.filter(({ key }) => !names.has(key));
   for (let round = 0; unnamed.length > 0; round++) {
-    const claims = new Map<string, Operation[]>();
-    const candidates = new Map(unnamed.map((one) => [one, candidate(one, round, longest)]));
-    for (const [operation, name] of candidates) {
-      claims.set(essence(name), [...(claims.get(essence(name)) ?? []).slice(0, 1), operation]);
-    }
-    for (const [{ key }, name] of candidates) {
-      const isShared = claims.get(essence(name))?.some((other) => other.key !== key);
-      if (isShared || used.has(essence(name)) || isTaken(name)) continue;
+    const claims = new Map<string, number>();
+    const candidates = unnamed.map((operation) => {
+      const name = candidate(operation, round, longest);
+      const claim = essence(name);
+      claims.set(claim, (claims.get(claim) ?? 0) + 1);
+      return { key: operation.key, name, claim };
+    });
+    for (const { key, name, claim } of candidates) {
+      if (claims.get(claim) !== 1 || used.has(claim)) continue;
       names.set(key, name);
-      used.add(essence(name));
+      used.add(claim);
     }
     unnamed = unnamed.filter(({ key }) => !names.has(key));
   }
@@ -52,11 +53,8 @@ export function nameTools(
 
 /** From the id, then from the method and path, then with a mark that only this operation has. */
 function candidate({ id, key, method, path }: Operation, round: number, longest: number): string {
-  const byPath = wordsOf(
-    `${method} ${path.slice(-LONGEST_SOURCE).replace(/\{([^{}]*)\}(?=.*[\w{])|\{/g, (text) => (text === "{" ? " by " : " "))}`,
-  );
-  const byId = wordsOf(id.slice(-LONGEST_SOURCE));
-  const words = round === 1 || byId.length === 0 ? byPath : byId;
+  const byId = round === 1 ? [] : wordsOf(id.slice(-LONGEST_SOURCE));
+  const words = byId.length > 0 ? byId : wordsOf(`${method} ${spokenPath(path)}`);
   if (/^\d/.test(words[0] ?? "")) words.unshift(method.toLowerCase());
   if (round < 2) return shorten(words, longest);
   const mark = createHash("sha256")
@@ -65,6 +63,13 @@ function candidate({ id, key, method, path }: Operation, round: number, longest:
     .slice(round - 2, round + 2);
   return `${shorten(words, longest - 5)}_${mark}`;
 }
+
+/** `/users/{user}/keys/{key}` is said "users keys by key". */
+const spokenPath = (path: string) =>
+  path
+    .slice(-LONGEST_SOURCE)
+    .replace(/\{[^{}]*\}(?=.*[\w{])/g, " ")
+    .replace("{", " by ");
 
 /** Drops fillers and repeats, then the words that follow the first, but never a verb or the last. */
 function shorten(all: string[], longest: number): string {

@@ -43,8 +43,11 @@ export function listOperations(document: Document): {
   for (const [path, value] of Object.entries(read(document.root.paths ?? {}, "paths") ?? {})) {
     if (path.startsWith("x-")) continue;
     const pathItem = fieldsOf(read(value, path));
-    for (const [word, operation] of Object.entries(pathItem)) {
-      const method = word.toUpperCase();
+    // By method, so that "get" and "GET" cannot give two operations one key.
+    const byMethod = new Map(
+      Object.entries(pathItem).map(([word, one]) => [word.toUpperCase(), one]),
+    );
+    for (const [method, operation] of byMethod) {
       const key = `${method} ${path}`;
       const fields = METHODS.includes(method) && read(operation, key);
       if (!fields) continue;

@@ -24,15 +24,17 @@ export async function parseText(text: string): Promise<unknown> {
 
 /** Before parsing, since megabytes of `[` would take gigabytes as arrays. */
 function checkJsonNesting(text: string): void {
+  const untilBracket = /(?:[^"{}[\]]+|"[^"\\]*(?:\\.[^"\\]*)*"){0,1000}/y;
   let depth = 0;
-  let inString = false;
-  for (let index = 0; index < text.length; index++) {
-    const character = text[index];
-    if (character === '"') inString = !inString;
-    else if (character === "\\") index++;
-    else if (inString) continue;
-    else if (character === "}" || character === "]") depth--;
+  for (let at = 0; at < text.length; ) {
+    untilBracket.lastIndex = at;
+    untilBracket.test(text);
+    const character = text[untilBracket.lastIndex];
+    // A string that never ends is for the parser to report.
+    if (character === '"' && untilBracket.lastIndex === at) return;
+    if (character === "}" || character === "]") depth--;
     else if ((character === "{" || character === "[") && ++depth > MAX_NESTING) throw tooDeep();
+    at = untilBracket.lastIndex + Number(character !== '"');
   }
 }
 

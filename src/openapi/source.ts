@@ -1,5 +1,5 @@
 // Where a document and the files that it refers to may be read from.
-import { createReadStream, realpathSync, statSync } from "node:fs";
+import { createReadStream, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { messageOf, systemCodeOf } from "../errors.ts";
@@ -48,8 +48,10 @@ export class Reader {
         this.#bytesLeft -= chunk.length;
         chunks.push(chunk);
       }
-      const text = new TextDecoder().decode(Buffer.concat(chunks));
-      if (text.includes("\0")) throw new Unusable("is not UTF-8 text");
+      const text = new TextDecoder().decode(
+        chunks.length === 1 ? chunks[0] : Buffer.concat(chunks),
+      );
+      if (text.slice(0, 100).includes("\0")) throw new Unusable("is not UTF-8 text");
       return text;
     } catch (error) {
       this.#signal.throwIfAborted();
@@ -76,11 +78,12 @@ export class Reader {
     }
   }
 
-  #open(url: URL): AsyncIterable<Uint8Array> {
+  #open(url: URL): AsyncIterable<Uint8Array> | Uint8Array[] {
     const stats = statSync(url);
     if (stats.isDirectory()) throw new Unusable("is a folder, not a file");
     this.#checkSize(stats.size);
-    return createReadStream(url, { highWaterMark: 2 ** 20, signal: this.#signal });
+    // A pipe has no size until it is read.
+    return stats.isFile() ? [readFileSync(url)] : createReadStream(url, { signal: this.#signal });
   }
 
   async #download(first: URL, isRoot: boolean): Promise<AsyncIterable<Uint8Array> | []> {
