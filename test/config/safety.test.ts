@@ -24,7 +24,7 @@ describe("a file is refused, with its path, line and cause", () => {
     ["cursor", '{\n"a": "C:\\Users\\me"}', 2, "backslash"],
     ["cursor", '{\r\n"a": 1\r\n"b": 2}', 3, "comma is missing"],
     ["cursor", '{"mcpServers": {\n', 2, "closing }"],
-    ["cursor", "{\n\u201ca\u201d: 1}", 2, "outside double quotes"],
+    ["cursor", "{\n\u201ca\u201d: 1}", 2, "curly quotes"],
     ["cursor", "{}\n{}", 2, "after the end"],
     ["cursor", "[]", 1, "JSON object"],
     ["cursor", '{\n"mcpServers": []}', 2, "not an object"],

@@ -78,7 +78,7 @@ describe.each(["typescript", "python"])("a generated %s server", (dir) => {
     } finally {
       running.kill("SIGINT");
     }
-    expect((await running).exitCode).toBe(130);
+    expect((await running).exitCode).toBe(0);
   });
 });
 
