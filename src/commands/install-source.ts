@@ -41,6 +41,9 @@ export async function sourceOf(
 
   const { openProject } = await import("../languages/open.ts");
   const project = openProject(dir ?? ".", host);
+  if (project.record && flags.env && flags.scope === "project") {
+    (await import("./secrets.ts")).refuseDeclaredSecrets(context, project, Object.keys(env));
+  }
   return {
     name: project.name,
     async entry() {

@@ -1,6 +1,6 @@
 // Gets secrets' values from the person or the environment into a project's private .env.
 import { join } from "node:path";
-import { CliError } from "../errors.ts";
+import { CliError, UsageError } from "../errors.ts";
 import { ENV_FILE, namesSetIn, storeSecret } from "../generate/env-file.ts";
 import { targetOf } from "../generate/open.ts";
 import { declaredSettings } from "../generate/settings.ts";
@@ -85,6 +85,18 @@ export async function storeChecked(
     }
   }
   return storeSecrets(target, values);
+}
+
+/** A declared secret may have any name, so only its project can tell that it is one. */
+export function refuseDeclaredSecrets({ host }: Context, project: Project, names: string[]): void {
+  const declared = declaredSettings(targetOf(project, host)).find(
+    ({ name, secret }) => secret && names.includes(name),
+  );
+  if (!declared) return;
+  throw new UsageError(
+    `${declared.name} is one of this project's secrets, and a project's config is shared.`,
+    `Store it with: add secret ${declared.name}`,
+  );
 }
 
 /** In a fresh clone of a project of ours, asks for the secrets that `.env.example` lists as needed. */

@@ -120,6 +120,9 @@ export async function checkSecrets(box, cwd, entry) {
   box.write(`${cwd}/.env`, Buffer.from("\ufeffA=1\r\n", "utf16le"));
   expect((await box.exec(entry.command, entry.args)).stderr).toContain(".env is not UTF-8 text");
 
+  const shared = ["install", "--client", "cursor", "--scope", "project", "--env", "API_KEY=x"];
+  expect((await box.cli(shared, { cwd })).stderr).toContain("one of this project's secrets");
+
   // As in a fresh clone.
   rmSync(box.path(cwd, ".env"));
   const { all } = await succeeds(

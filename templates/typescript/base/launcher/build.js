@@ -1,6 +1,6 @@
 // Builds dist/stdio.js from src/. The SDK and zod go in a file of their own, which outlasts your
 // edits and loads from V8's code cache. Every other package loads from node_modules as usual.
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, relative } from "node:path";
 import { replaceFile } from "./cache.js";
@@ -26,11 +26,12 @@ export async function build(root, outfile) {
     platform: "node",
     target: "node20.19",
   });
-  mkdirSync(dirname(outfile), { recursive: true });
+  const dist = dirname(outfile);
+  mkdirSync(dist, { recursive: true });
 
   const packageFiles = PREBUILT.map((name) => relative(root, require.resolve(name)));
   const sdk = `sdk-${packageFiles.map((file) => Math.round(modified(file)).toString(36)).join("")}.cjs`;
-  if (!existsSync(join(dirname(outfile), sdk))) {
+  if (!existsSync(join(dist, sdk))) {
     const contents = PREBUILT.map((name) => `export * as "${name}" from "${name}";`).join("");
     const stdin = { contents, resolveDir: root };
     const { outputFiles } = await esbuild.build({
@@ -40,7 +41,11 @@ export async function build(root, outfile) {
       minify: true,
       lineLimit: 200,
     });
-    replaceFile(join(dirname(outfile), sdk), outputFiles[0]?.text ?? "");
+    replaceFile(join(dist, sdk), outputFiles[0]?.text ?? "");
+    for (const file of readdirSync(dist)) {
+      if (file.startsWith("sdk-") && !file.startsWith(sdk))
+        rmSync(join(dist, file), { force: true });
+    }
   }
 
   const { outputFiles, metafile } = await esbuild
