@@ -6,6 +6,7 @@ import { findUp, isFile, readText } from "../files.ts";
 import type { Host, Runtime } from "../host.ts";
 import { installStep, requireTool } from "./install-step.ts";
 import { lastingNode } from "./interpreter.ts";
+import { installWithNpm } from "./npm-install.ts";
 import { PACKAGE_MANAGERS, type Project, type ProjectRecord } from "./project.ts";
 
 export interface PackageJson {
@@ -126,19 +127,5 @@ async function installDependencies(cwd: string, manager: string, runtime: Runtim
   const install = (...flags: string[]) =>
     installStep([manager, "install", ...flags], runtime, { cwd, env });
   if (manager === "pnpm") return install("--no-frozen-lockfile");
-  if (manager !== "npm") return install();
-  // By default npm retries a refused connection for over a minute.
-  const flags = [
-    "--include=dev",
-    "--no-audit",
-    "--no-fund",
-    "--no-update-notifier",
-    "--fetch-retry-mintimeout=500",
-    "--fetch-retry-maxtimeout=2000",
-  ];
-  await install(...flags, "--prefer-offline").catch((error) => {
-    // A cached list of versions may be older than a version that we ask for.
-    if (error instanceof CliError && error.evidence?.includes("ETARGET")) return install(...flags);
-    throw error;
-  });
+  return manager === "npm" ? installWithNpm(cwd, install, runtime) : install();
 }
