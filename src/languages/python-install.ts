@@ -68,7 +68,11 @@ export async function installWithUv(target: Target, runtime: Runtime): Promise<v
     if (sdk && !existsSync(join(dir, "uv.lock")) && keepsTestedPins(target)) {
       // Only `add` takes constraints. Adding what is already there just writes the lock file.
       const add = ["uv", "add", sdk, "--no-sync", "--project", dir, "-c", TESTED_VERSIONS.file];
-      await installStep(add, runtime, { cwd: TESTED_VERSIONS.cwd, env });
+      const options = { cwd: TESTED_VERSIONS.cwd, env };
+      // Every version is given, so what uv has cached cannot be out of date.
+      await installStep([...add, "--offline"], runtime, options).catch(() =>
+        installStep(add, runtime, options),
+      );
     }
     // Our launcher needs no installed copy of the project, which saves fetching a build backend.
     const ours = manifest.tool?.["create-mcp-server"] ? ["--no-install-project"] : [];
