@@ -125,7 +125,7 @@ function announce({ ui }: Context, plan: Plan): void {
   ui.info(
     printable(
       [
-        `${counted(endpoints.length, "tool")}, which cost a model about ${tokensOf(plan)} tokens to list.`,
+        `Listing ${counted(endpoints.length, "tool")} costs a model about ${tokensOf(plan)} tokens.`,
         origins.size > 0 && `Requests and credentials go to ${listed([...origins])}.`,
         writes > 0 &&
           `Left out: ${counted(writes, "operation")} that can change data. --allow-writes adds those.`,

@@ -10,7 +10,7 @@ interface Listing {
 /** Only the command that runs is loaded. */
 export const COMMANDS: Record<string, Listing> = {
   create: {
-    summary: "Create a server, prove that it answers and register it (the default)",
+    summary: "Create, verify and register a server (the default)",
     load: () => import("./create.ts"),
   },
   install: {
@@ -31,7 +31,7 @@ export const COMMANDS: Record<string, Listing> = {
     load: () => import("./restore.ts"),
   },
   add: {
-    summary: "Add a tool, resource, prompt, secret, HTTP, Docker or an OpenAPI document's tools",
+    summary: "Add tools, resources, prompts, secrets, HTTP, Docker or OpenAPI",
     load: () => import("./add.ts"),
   },
   doctor: {
@@ -54,7 +54,7 @@ export const COMMANDS: Record<string, Listing> = {
     load: () => import("./dev.ts"),
   },
   pack: {
-    summary: "Make a .mcpb bundle for Claude Desktop, and a server.json for the MCP registry",
+    summary: "Make a bundle for Claude Desktop, and a registry entry",
     load: () => import("./pack.ts"),
   },
 };

@@ -167,3 +167,17 @@ posixOnly("the entry does not go through a link that may not last", async () => 
   const { report } = await succeeds(box.json(["link/x", "--no-install"]));
   expect(report.entry.args).toEqual([box.path("real/x/launch.js")]);
 });
+
+posixOnly(
+  "a registry that keeps its tarballs elsewhere gets the lock file as it was shipped",
+  async () => {
+    const box = sandbox({ npm_config_registry: "http://127.0.0.1:9/npm/" });
+    const npm =
+      'grep -o "http.*/zod-.*tgz" package-lock.json >> ../tried && exit 1; echo plain >> ../tried';
+    await box.cli(["x"], { env: withProgram(box, "npm", npm) });
+    expect(box.read("tried")).toMatch(
+      /^http:\/\/127.0.0.1:9\/npm\/zod\/-\/zod-[\d.]+\.tgz\nplain\n$/,
+    );
+    expect(box.read("x/package-lock.json")).not.toContain('"resolved"');
+  },
+);

@@ -74,7 +74,7 @@ export const sql = defineTool({
 
 test("it runs from a fresh clone, a tarball and a git+file address", async () => {
   const box = sandbox();
-  const made = ["--yes", "--no-install"];
+  const made = ["--yes"];
   await succeeds(box.exec("git", ["clone", "--quiet", CHECKOUT, "clone"]));
   await succeeds(box.exec("npm", ["ci"], { cwd: "clone" }));
   await succeeds(box.exec("npm", ["start", "--", "../from-clone", ...made], { cwd: "clone" }));

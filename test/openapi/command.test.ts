@@ -55,7 +55,7 @@ test("create takes only reads, leaves out the examples, and keeps the secret pri
     "list-pets.ts",
   ]);
   expect(all).toMatch(
-    /3 tools, which cost a model about \d+ tokens.*go to https:\/\/shop.invalid.*2 operations that can change data.*--from-openapi api.json --exclude users/s,
+    /3 tools costs a model about \d+ tokens.*go to https:\/\/shop.invalid.*2 operations that can change data.*--from-openapi api.json --exclude users/s,
   );
   expect(all).not.toContain("hunter2");
   expect(box.read("shop/.env")).toBe('SHOP_API_KEY="hunter2"\n');
