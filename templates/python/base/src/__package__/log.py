@@ -42,7 +42,10 @@ class RedactedStream(io.TextIOWrapper):
 
 def configure_logging() -> None:
     # Clients save all of stderr, so a stray print or a traceback must not hold a secret either.
-    sys.stderr = RedactedStream(sys.stderr.buffer, "utf-8", "backslashreplace", line_buffering=True)
+    stderr = io.FileIO(2, "w", closefd=False)
+    sys.stderr = RedactedStream(
+        io.BufferedWriter(stderr), "utf-8", "backslashreplace", line_buffering=True
+    )
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter())
     logging.basicConfig(level=settings.LOG_LEVEL.upper(), handlers=[handler])
