@@ -21,8 +21,8 @@ export function isFile(path: string): boolean {
 
 /** The nearest `name` in `dir` or a folder above it. */
 export function findUp(dir: string, name: string): string | undefined {
-  if (existsSync(join(dir, name))) return join(dir, name);
-  return dirname(dir) === dir ? undefined : findUp(dirname(dir), name);
+  const folder = folderWith(dir, [name]);
+  return folder && join(folder, name);
 }
 
 /** The files below a folder, relative to it, with forward slashes. */
@@ -31,4 +31,10 @@ export function filesIn(folder: string): string[] {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)).replaceAll(sep, "/"));
+}
+
+/** The nearest folder, from `dir` upward, that holds any of `marks`. */
+export function folderWith(dir: string, marks: string[]): string | undefined {
+  if (marks.some((mark) => existsSync(join(dir, mark)))) return dir;
+  return dirname(dir) === dir ? undefined : folderWith(dirname(dir), marks);
 }

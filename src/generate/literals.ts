@@ -4,7 +4,7 @@ import { quote } from "../languages/quote.ts";
 const PIECE_LENGTH = 84;
 
 /** A long text as several literals, cut after spaces and line ends, for the caller to join. */
-export function quotedPieces(text: string): string[] {
+function quotedPieces(text: string): string[] {
   const pieces = [""];
   for (const word of text.split(/(?<=[ \n])/)) {
     const last = pieces.at(-1) as string;
@@ -63,4 +63,9 @@ export function pythonValue(value: unknown): string {
   return `{${Object.entries(value)
     .map(([key, inner]) => `${quote(key)}: ${pythonValue(inner)}`)
     .join(", ")}}`;
+}
+
+/** The fields that have code, for `typescriptObject`. */
+export function present(fields: Record<string, string | false | undefined>) {
+  return Object.entries(fields).filter((entry): entry is [string, string] => Boolean(entry[1]));
 }

@@ -1,6 +1,5 @@
-import { dirname } from "node:path";
 import { CliError } from "../errors.ts";
-import { findUp, resolveTyped } from "../files.ts";
+import { folderWith, resolveTyped } from "../files.ts";
 import type { Host } from "../host.ts";
 import { openProject } from "../languages/open.ts";
 import { PROJECT_FORMAT, type Project } from "../languages/project.ts";
@@ -10,11 +9,8 @@ import type { Target } from "./target.ts";
 /** The project that we generated and that `dir` lies in. */
 export function openGenerated(dir: string, host: Host): { project: Project; target: Target } {
   const start = resolveTyped(dir, host);
-  const project = ["package.json", "pyproject.toml"]
-    .flatMap((manifest) => findUp(start, manifest) ?? [])
-    .sort((a, b) => dirname(b).length - dirname(a).length)
-    .slice(0, 1)
-    .map((manifest) => openProject(dirname(manifest), host))[0];
+  const root = folderWith(start, ["package.json", "pyproject.toml"]);
+  const project = root ? openProject(root, host) : undefined;
   if (!project?.record) {
     throw new CliError(
       "not-generated",

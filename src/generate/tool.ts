@@ -3,6 +3,7 @@ import { quote } from "../languages/quote.ts";
 import { snakeCase } from "../scaffold/case.ts";
 import {
   indent,
+  present,
   pythonValue,
   typescriptObject,
   typescriptText,
@@ -43,14 +44,14 @@ export function typescriptTool(
   identifier: string,
   code: TypescriptCode,
 ): string {
-  const fields = Object.entries({
+  const fields = present({
     name: quote(tool.name),
     title: tool.title && quote(tool.title),
     description: typescriptText(tool.description),
     inputSchema: zodArguments(tool.inputSchema),
     outputSchema: code.outputSchema,
     annotations: typescriptValue(tool.annotations),
-  }).filter((field): field is [string, string] => Boolean(field[1]));
+  });
   const definition = typescriptObject(fields).replace(/\}$/, () => `${indent(code.run, 2)},\n}`);
   const imports = [
     'import * as z from "zod";',

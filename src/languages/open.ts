@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { StdioEntry } from "../entry.ts";
 import { CliError } from "../errors.ts";
-import { findUp, isFile, readText, resolveTyped } from "../files.ts";
+import { folderWith, isFile, readText, resolveTyped } from "../files.ts";
 import type { Host, Runtime } from "../host.ts";
 import { openNodeProject } from "./node.ts";
 import { type LanguageId, NODE_LAUNCHER, type Project, PYTHON_LAUNCHER } from "./project.ts";
@@ -55,11 +55,7 @@ function openFolder(dir: string, host: Host, manager?: string): Project | undefi
 }
 
 function openScript(script: string, host: Host): Project | undefined {
-  const rootBy = (marks: string[]) =>
-    marks
-      .flatMap((mark) => findUp(dirname(script), mark) ?? [])
-      .map(dirname)
-      .sort((a, b) => b.length - a.length)[0] ?? dirname(script);
+  const rootBy = (marks: string[]) => folderWith(dirname(script), marks) ?? dirname(script);
   if (/\.py$/i.test(script)) return openPythonProject(rootBy(PYTHON_MARKS), host, script);
   if (/\.[cm]?[jt]s$/i.test(script)) return openNodeProject(rootBy(["package.json"]), host, script);
   return undefined;

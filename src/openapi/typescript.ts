@@ -1,4 +1,4 @@
-import { indent, typescriptObject, typescriptValue } from "../generate/literals.ts";
+import { indent, present, typescriptObject, typescriptValue } from "../generate/literals.ts";
 import { typescriptTool } from "../generate/tool.ts";
 import { quote } from "../languages/quote.ts";
 import { kebabCase } from "../scaffold/case.ts";
@@ -13,9 +13,6 @@ import {
 } from "./writer.ts";
 
 type Entry = [key: string, code: string];
-
-const present = (fields: Record<string, string | false | undefined>) =>
-  Object.entries(fields).filter((entry): entry is Entry => Boolean(entry[1]));
 
 const object = (entries: Entry[]) =>
   typescriptObject(entries, { oneLine: entries.flat().join("  ").length < 70 });
