@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, transform } from "esbuild";
 
@@ -11,6 +11,7 @@ rmSync("dist", { recursive: true, force: true });
 const { metafile, outputFiles } = await build({
   entryPoints: ["src/main.ts"],
   outdir: "dist",
+  entryNames: "[name]-[hash]",
   bundle: true,
   // Each command is a chunk of its own, so a run parses only what it uses.
   splitting: true,
@@ -20,8 +21,12 @@ const { metafile, outputFiles } = await build({
   target: "node20.19",
   // jsonc-parser's `main` is a UMD file whose requires a bundler cannot follow.
   mainFields: ["module", "main"],
-  // Handlebars' `main` registers a require hook and reads files that a bundle does not have.
-  alias: { handlebars: "handlebars/dist/cjs/handlebars.js" },
+  alias: {
+    // Its `main` registers a require hook and reads files that a bundle does not have.
+    handlebars: "handlebars/dist/cjs/handlebars.js",
+    // proper-lockfile needs none of what it adds, and it patches node:fs for the whole process.
+    "graceful-fs": "node:fs",
+  },
   outExtension: { ".js": ".cjs" },
   write: false,
   legalComments: "none",
@@ -42,6 +47,17 @@ for (const { path, text } of outputFiles) {
   });
   writeFileSync(path, code);
 }
+
+const [mainChunk] = Object.entries(metafile.outputs).find(
+  ([, { entryPoint }]) => entryPoint === "src/main.ts",
+);
+await build({
+  entryPoints: ["src/boot.ts"],
+  outfile: "dist/boot.cjs",
+  format: "cjs",
+  minify: true,
+  define: { MAIN_CHUNK: JSON.stringify(`./${basename(mainChunk)}`) },
+});
 
 const bundledPackages = new Set(
   Object.keys(metafile.inputs).flatMap(
