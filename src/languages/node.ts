@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { LOCKS } from "package-manager-detector/constants";
 import { CliError, messageOf } from "../errors.ts";
 import { findUp, isFile, readText } from "../files.ts";
-import type { Host, Runtime } from "../host.ts";
+import type { Host, Runtime, Variables } from "../host.ts";
 import { installStep, requireTool } from "./install-step.ts";
 import { lastingNode } from "./interpreter.ts";
 import { installWithNpm } from "./npm-install.ts";
@@ -64,7 +64,7 @@ export function openNodeProject(
       !needsBuild(),
     async prepare(runtime) {
       requireTool(packageManager, runtime);
-      await installDependencies(dir, packageManager, runtime);
+      await installDependencies({ dir, packageManager, record }, runtime);
       if (needsBuild())
         await installStep([packageManager, "run", "build"], runtime, {
           cwd: dir,
@@ -121,11 +121,17 @@ function mainScript(dir: string, { name = "", bin, main }: PackageJson): string 
   return join(dir, usual.find((path) => path && isFile(join(dir, path))) ?? main ?? "index.js");
 }
 
-async function installDependencies(cwd: string, manager: string, runtime: Runtime): Promise<void> {
+async function installDependencies(
+  { dir, packageManager, record }: Pick<Project, "dir" | "packageManager" | "record">,
+  runtime: Runtime,
+): Promise<void> {
   // In CI, pnpm and Yarn refuse to write a lock file; in production, all four skip the build tools.
   const env = { NODE_ENV: undefined, YARN_ENABLE_IMMUTABLE_INSTALLS: "false" };
-  const install = (...flags: string[]) =>
-    installStep([manager, "install", ...flags], runtime, { cwd, env });
-  if (manager === "pnpm") return install("--no-frozen-lockfile");
-  return manager === "npm" ? installWithNpm(cwd, install, runtime) : install();
+  const install = (flags: string[], more: Variables = {}) =>
+    installStep([packageManager, "install", ...flags], runtime, {
+      cwd: dir,
+      env: { ...env, ...more },
+    });
+  if (packageManager === "npm") return installWithNpm({ dir, record }, install, runtime.host);
+  return install(packageManager === "pnpm" ? ["--no-frozen-lockfile"] : []);
 }

@@ -1,8 +1,10 @@
 import { existsSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { CliError } from "../errors.ts";
 import { readText } from "../files.ts";
-import type { Runtime } from "../host.ts";
+import type { Host, Variables } from "../host.ts";
+import type { Project } from "./project.ts";
 
 const FLAGS = [
   ...["--include=dev", "--no-audit", "--no-fund", "--no-update-notifier"],
@@ -10,48 +12,59 @@ const FLAGS = [
   ...["--fetch-retry-mintimeout=500", "--fetch-retry-maxtimeout=2000"],
 ];
 
+/** npm puts the person's own registry in its place, and saves the lock file without either. */
+const STAND_IN = "registry.invalid";
+const FORESEEING = [
+  `--replace-registry-host=${STAND_IN}`,
+  "--omit-lockfile-registry-resolved",
+  "--prefer-offline",
+];
+
 interface Lock {
-  packages: Record<string, { version?: string; resolved?: string; integrity?: string }>;
+  packages: Record<string, { name?: string; version?: string; integrity?: string }>;
 }
 
 /**
- * The lock file that we ship names no registry, so npm would fetch each package's list of versions
- * only to learn its address. That is a fifth of the install, and the address is easy to foresee.
+ * The lock file that we ship has no addresses, so npm would fetch each package's list of versions
+ * only to learn one. That is a fifth of the install, and the address is easy to foresee.
  */
 export async function installWithNpm(
-  dir: string,
-  install: (...flags: string[]) => Promise<void>,
-  runtime: Runtime,
+  { dir, record }: Pick<Project, "dir" | "record">,
+  install: (flags: string[], env: Variables) => Promise<void>,
+  host: Host,
 ): Promise<void> {
+  const env = threadsFor(host);
   const file = join(dir, "package-lock.json");
-  const shipped = existsSync(file) && !existsSync(join(dir, "node_modules")) && readText(file);
-  const registry = shipped && !shipped.includes('"resolved"') && (await registryOf(dir, runtime));
-  if (!shipped || !registry) return install(...FLAGS);
+  const isFirstInstall = record && existsSync(file) && !existsSync(join(dir, "node_modules"));
+  const shipped = isFirstInstall && readText(file);
+  if (!shipped || shipped.includes('"resolved"')) return install(FLAGS, env);
   try {
-    writeFileSync(file, withAddresses(JSON.parse(shipped), registry));
-    await install(...FLAGS, "--prefer-offline");
+    writeFileSync(file, withAddresses(JSON.parse(shipped)));
+    await install([...FLAGS, ...FORESEEING], env).finally(() => {
+      if (readText(file).includes(STAND_IN)) writeFileSync(file, shipped);
+    });
   } catch (error) {
-    writeFileSync(file, shipped);
-    if (error instanceof CliError && error.code !== "install-failed") throw error;
+    const isOurGuess = error instanceof CliError && error.evidence?.includes(STAND_IN);
+    if (error instanceof CliError && error.code !== "install-failed" && !isOurGuess) throw error;
     // Some registries keep their tarballs elsewhere.
-    await install(...FLAGS);
+    await install(FLAGS, env);
   }
 }
 
-async function registryOf(cwd: string, runtime: Runtime): Promise<string | undefined> {
-  const { run } = await import("../processes.ts");
-  const registry =
-    runtime.host.env.npm_config_registry ??
-    (await run("npm", ["config", "get", "registry"], runtime, { cwd })).stdout;
-  // One with a password in it must not reach a file that is committed.
-  return /^https?:\/\/[^@\s]+$/.test(registry) ? registry.replace(/\/+$/, "") : undefined;
+/** npm unpacks on its main thread, which four file threads starve on a small machine. */
+function threadsFor({ platform, env }: Host): Variables {
+  const spare = Math.max(1, availableParallelism() - 1);
+  // On Windows, those threads mostly wait for the virus scanner.
+  if (platform === "win32" || env.UV_THREADPOOL_SIZE || spare >= 4) return {};
+  return { UV_THREADPOOL_SIZE: String(spare) };
 }
 
-function withAddresses(lock: Lock, registry: string): string {
+function withAddresses(lock: Lock): string {
   for (const [path, entry] of Object.entries(lock.packages)) {
-    const name = path.split("node_modules/").at(-1) ?? "";
+    const name = entry.name ?? path.split("node_modules/").at(-1) ?? "";
+    const tarball = `${name.split("/").at(-1)}-${entry.version}.tgz`;
     if (entry.integrity)
-      entry.resolved = `${registry}/${name}/-/${name.split("/").at(-1)}-${entry.version}.tgz`;
+      Object.assign(entry, { resolved: `https://${STAND_IN}/${name}/-/${tarball}` });
   }
   return `${JSON.stringify(lock, null, 2)}\n`;
 }

@@ -1,6 +1,8 @@
+import { once } from "node:events";
 import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { createServer } from "node:http";
 import { delimiter, dirname } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 
 const posixOnly = test.skipIf(process.platform === "win32");
@@ -168,16 +170,22 @@ posixOnly("the entry does not go through a link that may not last", async () => 
   expect(report.entry.args).toEqual([box.path("real/x/launch.js")]);
 });
 
-posixOnly(
-  "a registry that keeps its tarballs elsewhere gets the lock file as it was shipped",
-  async () => {
-    const box = sandbox({ npm_config_registry: "http://127.0.0.1:9/npm/" });
-    const npm =
-      'grep -o "http.*/zod-.*tgz" package-lock.json >> ../tried && exit 1; echo plain >> ../tried';
-    await box.cli(["x"], { env: withProgram(box, "npm", npm) });
-    expect(box.read("tried")).toMatch(
-      /^http:\/\/127.0.0.1:9\/npm\/zod\/-\/zod-[\d.]+\.tgz\nplain\n$/,
-    );
-    expect(box.read("x/package-lock.json")).not.toContain('"resolved"');
-  },
-);
+test("npm asks the person's own registry for tarballs, then for where it keeps them", async () => {
+  const asked: string[] = [];
+  const registry = createServer((request, response) => {
+    asked.push(request.url);
+    response.writeHead(404).end();
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => void registry.close());
+  await once(registry, "listening");
+  const box = sandbox();
+  const env = {
+    npm_config_registry: `http://127.0.0.1:${registry.address().port}/mirror/npm/`,
+    npm_config_cache: box.path("../empty-cache"),
+  };
+  const { report } = await box.json(["x"], { env });
+  expect(report.error.code).toBe("install-failed");
+  expect(asked[0]).toMatch(/^\/mirror\/npm\/.+\/-\/.+\.tgz$/);
+  expect(asked.at(-1)).toMatch(/^\/mirror\/npm\/[^/]+$/);
+  expect(box.read("x/package-lock.json")).not.toContain('"resolved"');
+});

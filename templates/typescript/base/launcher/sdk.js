@@ -59,6 +59,8 @@ export async function buildSdk(code, dist, installedAt, bundle) {
       minify: true,
       lineLimit: 200,
       logLevel: "error",
+      // zod's compiled parsers repay their cost only after more calls than one client makes.
+      banner: { js: "globalThis.__zod_globalConfig ??= { jitless: true };" },
     });
     replaceFile(join(dist, file), sdk.code);
     for (const other of readdirSync(dist)) {
@@ -66,7 +68,11 @@ export async function buildSdk(code, dist, installedAt, bundle) {
         rmSync(join(dist, other), { force: true });
     }
   }
-  return code.replaceAll(UNNAMED, file);
+  const linked = code.replaceAll(UNNAMED, file);
+  // esbuild would copy the exports again for each file, only to add a `default` that none uses.
+  return names
+    ? linked.replace(/(?<=^var [\w$]+ = )__toESM\((require_prebuilt\w*\(\)).*/gm, "$1;")
+    : linked;
 }
 
 /**

@@ -1,5 +1,7 @@
 import type { StandardSchemaWithJSON } from "@modelcontextprotocol/server";
 
+type Schema = Record<string, unknown>;
+
 /**
  * A schema for the SDK to list, without the forms that some hosts refuse or that only cost tokens.
  * It lets any value through: `defineTool` checks it, so that a refusal reads like any other failure.
@@ -7,9 +9,9 @@ import type { StandardSchemaWithJSON } from "@modelcontextprotocol/server";
 export function portable(schema: StandardSchemaWithJSON): StandardSchemaWithJSON {
   const standard = schema["~standard"];
   // Kept, since over HTTP the SDK asks for it again on every call.
-  let listed: Record<string, unknown> | undefined;
+  let listed: Schema | undefined;
   const input: typeof standard.jsonSchema.input = (options) =>
-    (listed ??= tidy(structuredClone(standard.jsonSchema.input(options))));
+    (listed ??= tidy(standard.jsonSchema.input(options)));
   return {
     "~standard": {
       ...standard,
@@ -19,21 +21,30 @@ export function portable(schema: StandardSchemaWithJSON): StandardSchemaWithJSON
   };
 }
 
-function tidy(schema: Record<string, unknown>): Record<string, unknown> {
-  const { type, properties, anyOf, items, additionalProperties: others } = schema;
+function tidy(original: Schema): Schema {
+  const schema = { ...original };
   if (schema.minimum === Number.MIN_SAFE_INTEGER) delete schema.minimum;
   if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
-  if (JSON.stringify(others) === "{}") schema.additionalProperties = true;
+  if (JSON.stringify(schema.additionalProperties) === "{}") schema.additionalProperties = true;
   if ("const" in schema) {
     schema.enum = [schema.const];
     delete schema.const;
   }
-  if (Array.isArray(type) && !anyOf) {
-    schema.anyOf = type.map((one) => ({ type: one }));
+  if (Array.isArray(schema.type) && !schema.anyOf) {
+    schema.anyOf = schema.type.map((type) => ({ type }));
     delete schema.type;
   }
-  for (const inner of [Object.values(properties ?? {}), anyOf, items, others].flat()) {
-    if (inner && typeof inner === "object") tidy(inner as typeof schema);
+  for (const key of ["anyOf", "items", "additionalProperties"]) {
+    if (key in schema) schema[key] = tidyInner(schema[key]);
+  }
+  if (schema.properties) {
+    const entries = Object.entries(schema.properties);
+    schema.properties = Object.fromEntries(entries.map(([name, one]) => [name, tidyInner(one)]));
   }
   return schema;
+}
+
+function tidyInner(inner: unknown): unknown {
+  if (Array.isArray(inner)) return inner.map(tidyInner);
+  return inner && typeof inner === "object" ? tidy(inner as Schema) : inner;
 }
