@@ -1,8 +1,6 @@
-import type { ClientId } from "../clients/ids.ts";
 import type { StdioEntry } from "../entry.ts";
 import { Cancelled, CliError, UsageError } from "../errors.ts";
 import { generatedEntry, openProject } from "../languages/open.ts";
-import type { Project } from "../languages/project.ts";
 import type { FileChange } from "../scaffold/draft.ts";
 import { initRepository, NewFolder } from "../scaffold/new-folder.ts";
 import { type Blueprint, draftProject } from "../scaffold/new-project.ts";
@@ -12,6 +10,7 @@ import { counted, shownPath } from "../ui/text.ts";
 import type { Context, Report } from "./command.ts";
 import { settleBasics } from "./create-answers.ts";
 import { EXTRAS, type SettledExtra } from "./create-extras.ts";
+import { type Install, startInstall } from "./create-install.ts";
 import { type CreateFlags, expandTools, settle, toolsQuestion } from "./create-options.ts";
 import { finishingCommand, showSummary } from "./create-summary.ts";
 import { type Addition, finishAdditions } from "./grow.ts";
@@ -30,19 +29,11 @@ import { awaitInstall, verifyWithProgress } from "./steps.ts";
 export interface Creation {
   blueprint: Blueprint;
   flags: CreateFlags;
-  clients: ClientId[];
-  entry: StdioEntry;
   extras: SettledExtra[];
   files: FileChange[];
   additions: Addition[];
-  request: Request;
+  request: Request & { entry: StdioEntry };
   registration: Plan;
-}
-
-interface Install {
-  project: Project;
-  finished: Promise<void>;
-  stop(): Promise<void>;
 }
 
 export async function create(
@@ -138,8 +129,6 @@ async function settleRest(
   return {
     blueprint,
     flags,
-    clients,
-    entry,
     request,
     registration,
     extras,
@@ -154,47 +143,29 @@ async function preview(context: Context, creation: Creation): Promise<Report> {
   return { ok: true, dryRun: true, ...describe(creation), files, registrations };
 }
 
-function startInstall(
-  { host, signal }: Context,
-  { dir, packageManager }: Pick<Blueprint, "dir" | "packageManager">,
-): Install {
-  const project = openProject(dir, host, packageManager);
-  const stopping = new AbortController();
-  const finished = project.prepare({ host, signal: AbortSignal.any([signal, stopping.signal]) });
-  const settled = finished.catch(() => {});
-  // The check's SDK client loads while we wait anyway.
-  void import("../probe/legacy-sdk.ts");
-  return {
-    project,
-    finished,
-    stop() {
-      stopping.abort();
-      return settled;
-    },
-  };
-}
-
 async function finish(
   context: Context,
   creation: Creation,
   folder: NewFolder,
   install: Install | undefined,
 ): Promise<Report> {
-  const { blueprint, flags, entry, files } = creation;
+  const { blueprint, flags, request, files } = creation;
   context.ui.success(
     `Wrote ${counted(files.length, "file")} to ${shownPath(blueprint.dir, context.host)}`,
   );
   const git = flags.git && (await initRepository(blueprint.dir, context));
-  // The rest is written after the install, since uv rewrites pyproject.toml.
+  // The example tools, if they were chosen while it ran, are written even if it fails.
   if (install)
-    await awaitInstall(context, install.project, () => install.finished).finally(() =>
+    await awaitInstall(context, install.project, () => install.runnable).finally(() =>
       folder.write(files),
     );
   await finishAdditions(context, openProject(blueprint.dir, context.host), creation.additions);
-  const verification = install && (await verifyWithProgress(context, entry));
+  const verification = await install?.finishDuring(() =>
+    verifyWithProgress(context, request.entry),
+  );
 
   // Planned again, since the files may have changed, and a repository changes the local scope's key.
-  const plan = await planRegistration(context, creation.request, creation.registration);
+  const plan = await planRegistration(context, request, creation.registration);
   context.signal.throwIfAborted();
   // From here the project stays, whatever happens: a client may already point at it.
   folder.keep();
@@ -215,7 +186,9 @@ async function finish(
 function describe({
   additions,
   blueprint: { dir, name, language, packageManager, tools },
-  entry: { command, args },
+  request: {
+    entry: { command, args },
+  },
 }: Creation) {
   return {
     dir,

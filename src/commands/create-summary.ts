@@ -77,7 +77,7 @@ function folderAsTyped({ host }: Context, { blueprint: { dir } }: Creation): str
 
 const flag = (name: string, value: string | false | undefined) => (value ? [name, value] : []);
 
-function clientWords({ clients, flags }: Creation): string[] {
+function clientWords({ request: { clients }, flags }: Creation): string[] {
   const variables = (flags.env ?? []).flatMap(([key, value]) =>
     flag("--env", `${key}=${secretsIn({ [key]: value }).length > 0 ? MASK : value}`),
   );
@@ -112,7 +112,7 @@ export async function finishingCommand(context: Context, creation: Creation): Pr
   const { language, packageManager } = creation.blueprint;
   const steps = [
     shellLine(["cd", folderAsTyped(context, creation)], host.platform),
-    creation.clients.length > 0
+    creation.request.clients.length > 0
       ? await selfCommand(host, ["install", ...clientWords(creation)])
       : projectCommands(language, packageManager, host.platform).install,
   ];

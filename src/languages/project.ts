@@ -41,6 +41,8 @@ export interface Project {
   /** Whether its dependencies are installed and, if it needs a build, it is built. */
   isReady(): boolean;
   prepare(runtime: Runtime): Promise<void>;
+  /** Where there is a quicker way to start the server. `prepare` must still follow. */
+  prepareToRun?(runtime: Runtime): Promise<void>;
   /** An absolute interpreter and an absolute script or module. Starts none of the project's code. */
   entry(runtime: Runtime): Promise<StdioEntry>;
 }

@@ -5,20 +5,24 @@ import { readText } from "../files.ts";
 import type { Host, Runtime } from "../host.ts";
 import { findAllOnPath } from "../path-lookup.ts";
 import { PACKAGE_ROOT } from "../self.ts";
-import { installStep, requireTool } from "./install-step.ts";
+import { installStep } from "./install-step.ts";
 import type { Pyproject } from "./python.ts";
 
-const OLDEST_MINOR = 10;
+export const OLDEST_MINOR = 10;
 const PYTHON_NAMES = [
   "python3",
   "python",
   "py",
   ...[15, 14, 13, 12, 11, 10].map((minor) => `python3.${minor}`),
 ];
-const TESTED_VERSIONS = { cwd: join(PACKAGE_ROOT, "templates", "python"), file: "constraints.txt" };
+export const TESTED_VERSIONS = {
+  cwd: join(PACKAGE_ROOT, "templates", "python"),
+  file: "constraints.txt",
+};
 const GET_PYTHON = `Install Python 3.${OLDEST_MINOR} or later, or uv, which can fetch one.`;
 
-interface Target {
+/** A project and its virtual environment. */
+export interface Environment {
   dir: string;
   venv: string;
   manifest: Pyproject;
@@ -53,51 +57,14 @@ export async function findPython(runtime: Runtime): Promise<string> {
 }
 
 /** Whether it is ours and asks for nothing but the tested versions, so that the whole set fits it. */
-function keepsTestedPins({ manifest }: Target): boolean {
+export function keepsTestedPins({ manifest }: Environment): boolean {
   if (!manifest.tool?.["create-mcp-server"]) return false;
   const tested = readText(join(TESTED_VERSIONS.cwd, TESTED_VERSIONS.file)).split("\n");
   return allRequirements(manifest).every((line) => tested.includes(line.replace(/\[.*?\]/, "")));
 }
 
-export async function installWithUv(target: Target, runtime: Runtime): Promise<void> {
-  const { dir, venv, manifest } = target;
-  requireTool("uv", runtime);
-  const env = { VIRTUAL_ENV: undefined, UV_PROJECT_ENVIRONMENT: venv };
-  const sdk = manifest.project?.dependencies?.find((line) => normalizedName(line) === "mcp");
-  try {
-    if (sdk && !existsSync(join(dir, "uv.lock")) && keepsTestedPins(target)) {
-      // Only `add` takes constraints. Adding what is already there just writes the lock file.
-      const add = ["uv", "add", sdk, "--no-sync", "--project", dir, "-c", TESTED_VERSIONS.file];
-      const options = { cwd: TESTED_VERSIONS.cwd, env };
-      // Every version is given, so what uv has cached cannot be out of date.
-      await installStep([...add, "--offline"], runtime, options).catch(() =>
-        installStep(add, runtime, options),
-      );
-    }
-    // Our launcher needs no installed copy of the project, which saves fetching a build backend.
-    const ours = manifest.tool?.["create-mcp-server"] ? ["--no-install-project"] : [];
-    await installStep(["uv", "sync", "--inexact", ...ours], runtime, { cwd: dir, env });
-  } catch (error) {
-    if (
-      !(
-        error instanceof CliError &&
-        /No interpreter found|download.*\bcpython-/is.test(error.evidence ?? "")
-      )
-    )
-      throw error;
-    throw new CliError(
-      "python-missing",
-      "uv found no Python that the project can use, and could not fetch one.",
-      {
-        evidence: error.evidence,
-        hint: `Install Python 3.${OLDEST_MINOR} or later.`,
-      },
-    );
-  }
-}
-
-export async function installWithPip(target: Target, runtime: Runtime): Promise<void> {
-  const { dir, venv, manifest } = target;
+export async function installWithPip(environment: Environment, runtime: Runtime): Promise<void> {
+  const { dir, venv, manifest } = environment;
   const options = {
     cwd: dir,
     env: { PIP_USER: "0", PIP_NO_INPUT: "1", PIP_DISABLE_PIP_VERSION_CHECK: "1" },
@@ -107,7 +74,7 @@ export async function installWithPip(target: Target, runtime: Runtime): Promise<
     const create = [await findPython(runtime), "-m", "venv", venv];
     await installStep(create, runtime, { ...options, label: "python -m venv" });
   }
-  const tested = keepsTestedPins(target)
+  const tested = keepsTestedPins(environment)
     ? ["-c", join(TESTED_VERSIONS.cwd, TESTED_VERSIONS.file)]
     : [];
   const install = [

@@ -3,10 +3,11 @@ import { basename, dirname, join } from "node:path";
 import { parse } from "smol-toml";
 import { CliError, messageOf } from "../errors.ts";
 import { findUp, isFile, readText } from "../files.ts";
-import type { Host } from "../host.ts";
+import type { Host, Runtime } from "../host.ts";
 import { findOnPath } from "../path-lookup.ts";
 import { type Project, type ProjectRecord, PYTHON_LAUNCHER } from "./project.ts";
-import { installWithPip, installWithUv, normalizedName, venvProgram } from "./python-install.ts";
+import { installWithPip, keepsTestedPins, normalizedName, venvProgram } from "./python-install.ts";
+import { installUnlocked, installWithUv } from "./uv-install.ts";
 
 export interface Pyproject {
   project?: {
@@ -42,6 +43,7 @@ export function openPythonProject(
   const madeByPip = existsSync(venvProgram(venv, "pip", host)) && !existsSync(join(dir, "uv.lock"));
   const packageManager =
     manager ?? (manifest.project && !madeByPip ? defaultPythonManager(host) : "pip");
+  const environment = { dir, venv, manifest };
   const requirements = () => manifest.project?.dependencies ?? requirementsIn(dir);
 
   return {
@@ -68,11 +70,13 @@ export function openPythonProject(
           },
         );
       }
-      await (packageManager === "uv" ? installWithUv : installWithPip)(
-        { dir, venv, manifest },
-        runtime,
-      );
+      await (packageManager === "uv" ? installWithUv : installWithPip)(environment, runtime);
     },
+    ...(packageManager === "uv" &&
+      !existsSync(venv) &&
+      keepsTestedPins(environment) && {
+        prepareToRun: (runtime: Runtime) => installUnlocked(environment, runtime),
+      }),
     async entry() {
       const file = script ?? (record && join(dir, PYTHON_LAUNCHER));
       if (file) return { command: python, args: [file], env: {} };
