@@ -4,13 +4,21 @@ import { existsSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
 /** Spawns a server with an empty environment, and times it up to its answer to `tools/list`. */
-export async function firstListing({ command, args }, expectedTools) {
+export async function firstListing({ command, args }, expectedTools, { discover = false } = {}) {
   const started = performance.now();
   const server = spawn(command, args, { cwd: "/", env: {}, stdio: ["pipe", "pipe", "ignore"] });
   const ended = once(server, "exit");
   const send = (message) =>
     server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
   const clientInfo = { name: "bench", version: "0" };
+  if (discover) {
+    const _meta = {
+      "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+      "io.modelcontextprotocol/clientCapabilities": {},
+      "io.modelcontextprotocol/clientInfo": clientInfo,
+    };
+    send({ id: 0, method: "server/discover", params: { _meta } });
+  }
   send({
     id: 1,
     method: "initialize",

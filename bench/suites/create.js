@@ -44,11 +44,24 @@ export default async function create(bench) {
     await bench.exec("npm", ["install"], { ...options, cwd: join(options.cwd, "demo") });
   };
   const against = "create-server and its install";
+  const framework = join(await bench.peer("mcp-framework@0.2.22"), "node_modules/.bin/mcp");
+  const byFramework = async (options) => {
+    await bench.exec(framework, ["create", "demo", "--no-install"], options);
+    const inProject = { ...options, cwd: join(options.cwd, "demo") };
+    // Its example does not compile with zod 4.
+    await bench.exec("npm", ["install", "zod@3"], inProject);
+    await bench.exec("npm", ["run", "build"], inProject);
+  };
+  const npmAlone = async (options) => {
+    await bench.cli(["demo", "--no-install"], options);
+    return timed(() => bench.exec("npm", ["ci"], { ...options, cwd: join(options.cwd, "demo") }));
+  };
   for (const cache of ["warm", "cold"]) {
-    const { asked, ...times } = await bench.race({
+    const { asked, npm, ...times } = await bench.race({
       ours: afresh(cache, ours()),
       asked: afresh(cache, (options) => afterLastAnswer(bench, options)),
       theirs: afresh(cache, theirs),
+      npm: afresh(cache, npmAlone),
     });
     bench.report({
       what: `Flags to a verified, registered TypeScript server, ${cache} cache`,
@@ -63,7 +76,18 @@ export default async function create(bench) {
       against,
       target: 0.25,
     });
+    bench.report({
+      what: `npm ci alone in that project, ${cache} cache`,
+      ...times,
+      ours: npm,
+      against,
+    });
   }
+  bench.report({
+    what: "Flags to a verified, registered TypeScript server, warm cache",
+    ...(await bench.race({ ours: afresh("warm", ours()), theirs: afresh("warm", byFramework) }, 3)),
+    against: "mcp-framework, its install and its build",
+  });
 
   const tools = bench.folder();
   await bench.exec("python3", ["-m", "pip", "install", "--target", tools, "uv==0.14.0"]);

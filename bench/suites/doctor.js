@@ -1,4 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { firstListing } from "../first-listing.js";
 
@@ -26,6 +27,16 @@ async function sweep(bench, what, entry, toolCount) {
       async theirs() {
         for (const one of entries) await firstListing(one, toolCount);
       },
+      // What no checker can beat: the servers' own work for both eras, on every core.
+      async floor() {
+        const queue = entries.values();
+        // Python's SDK keeps to the era of its first request, so doctor asks it last.
+        const discover = entry.command === process.execPath;
+        const work = async () => {
+          for (const one of queue) await firstListing(one, toolCount, { discover });
+        };
+        await Promise.all(Array.from({ length: 2 * availableParallelism() }, work));
+      },
     },
     3,
   );
@@ -34,6 +45,12 @@ async function sweep(bench, what, entry, toolCount) {
     ...times,
     against: "starting them in turn",
     target: 2 / 3,
+  });
+  bench.report({
+    what: "The same servers side by side, with no doctor",
+    ours: times.floor,
+    against: "starting them in turn",
+    theirs: times.theirs,
   });
 }
 

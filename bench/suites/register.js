@@ -54,19 +54,40 @@ export default async function register(bench) {
   const small = JSON.stringify({ mcpServers: { other: { command: "other" } } }, null, 2);
   const cursor = join(home, ".cursor", "mcp.json");
   const { ours, theirs } = installs("cursor");
+  const other = join(await bench.peer("install-mcp@1.10.2"), "node_modules/.bin/install-mcp");
+  const byOther = [
+    other,
+    `${process.execPath} ${script}`,
+    "--name",
+    "demo",
+    "--client",
+    "cursor",
+    "-y",
+  ];
+  const firstRun = () => {
+    rmSync(join(bench.bin, "../../dist/cache"), { recursive: true, force: true });
+    return installing(cursor, small, ours)();
+  };
   const quick = [
+    ["install --no-verify, first run", firstRun, installing(cursor, small, theirs), {}],
+    [
+      "install --no-verify",
+      installing(cursor, small, ours),
+      installing(cursor, small, byOther),
+      { against: "install-mcp" },
+    ],
     ["install --no-verify", installing(cursor, small, ours), installing(cursor, small, theirs)],
     ["list", () => node(bench.bin, "list"), () => node(peer, "list", "-g")],
     ["--help", () => node(bench.bin, "--help"), () => node(peer, "--help")],
   ];
-  for (const [what, ours, theirs] of quick) {
+  for (const [what, ours, theirs, more = { target: 0.5 }] of quick) {
     const times = await bench.race({ bare: () => node("-e", ""), ours, theirs }, 21);
     bench.report({
       what: `\`${what}\`, above bare Node`,
       ours: times.ours - times.bare,
       against: "add-mcp",
       theirs: times.theirs - times.bare,
-      target: 0.5,
+      ...more,
     });
   }
 

@@ -35,6 +35,35 @@ export default async ({ text }: { text: string }) => text;`,
   return { command: process.execPath, args: [join(cwd, "dist/stdio.js")] };
 }
 
+const SMALL_SERVERS = {
+  tmcp: {
+    packages: ["tmcp@1.20", "@tmcp/transport-stdio", "@tmcp/adapter-valibot", "valibot"],
+    code: `import { McpServer } from "tmcp";
+import { ValibotJsonSchemaAdapter } from "@tmcp/adapter-valibot";
+import { StdioTransport } from "@tmcp/transport-stdio";
+import * as v from "valibot";
+const server = new McpServer({ name: "p", version: "1.0.0" }, { adapter: new ValibotJsonSchemaAdapter(), capabilities: { tools: {} } });
+for (let n = 0; n < 5; n++)
+  server.tool({ name: "tool" + n, description: "Echo", schema: v.object({ text: v.string() }) }, ({ text }) => ({ content: [{ type: "text", text }] }));
+new StdioTransport(server).listen();`,
+  },
+  fastmcp: {
+    packages: ["fastmcp@4.20", "zod@4"],
+    code: `import { FastMCP } from "fastmcp";
+import { z } from "zod";
+const server = new FastMCP({ name: "p", version: "1.0.0" });
+for (let n = 0; n < 5; n++)
+  server.addTool({ name: "tool" + n, description: "Echo", parameters: z.object({ text: z.string() }), execute: async ({ text }) => text });
+server.start({ transportType: "stdio" });`,
+  },
+};
+
+async function smallServer(bench, { packages, code }) {
+  const script = join(await bench.peer(...packages), "server.js");
+  write(script, code);
+  return { command: process.execPath, args: [script] };
+}
+
 /** A project with the default tools, grown to `count` with copies of one that `add tool` wrote. */
 async function ourProject(bench, count) {
   const { stdout } = await bench.cli([join(bench.folder(), "demo"), "--json"], {
@@ -83,6 +112,8 @@ export default async function server(bench) {
         return ms;
       },
       theirs: start(xmcp, 5),
+      tmcp: start(await smallServer(bench, SMALL_SERVERS.tmcp), 5),
+      fastmcp: start(await smallServer(bench, SMALL_SERVERS.fastmcp), 5),
       large: start(large.entry, 200),
       edited() {
         appendFileSync(join(usual.dir, "src/tools/ping.ts"), "// An edit.\n");
@@ -94,6 +125,9 @@ export default async function server(bench) {
   const what = "Generated server, spawn to `tools/list`";
   const own = { against: "our own start", theirs: times.ours };
   bench.report({ what, ...times, against: "xmcp", target: 0.5 });
+  for (const against of Object.keys(SMALL_SERVERS)) {
+    bench.report({ what: "The same", ours: times.ours, against, theirs: times[against] });
+  }
   bench.report({
     what: "The same, peak memory",
     ours: median(memory),
