@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Host } from "./host.ts";
 
 /** A path as typed. A quoted `~` reaches us unexpanded, and nobody means a folder of that name. */
@@ -17,6 +17,12 @@ export function readText(path: string): string {
 
 export function isFile(path: string): boolean {
   return existsSync(path) && statSync(path).isFile();
+}
+
+/** Whether a path is that folder, or lies below it. No link is resolved. */
+export function isWithin(path: string, folder: string): boolean {
+  const fromFolder = relative(folder, path);
+  return fromFolder.split(sep)[0] !== ".." && !isAbsolute(fromFolder);
 }
 
 /** The nearest `name` in `dir` or a folder above it. */

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import type { Act, Report } from "./commands/command.ts";
 import { COMMANDS } from "./commands/index.ts";
-import { route } from "./commands/route.ts";
+import { refuseCommandAsFolder, route } from "./commands/route.ts";
 import { Cancelled, CliError, EXIT, messageOf, systemCodeOf, UsageError } from "./errors.ts";
 import { currentHost } from "./host.ts";
 import { NAME, VERSION } from "./self.ts";
@@ -37,8 +37,12 @@ async function runCommand(): Promise<void> {
     })
     .configureOutput({ outputError: () => {} })
     .helpOption("-h, --help", "show this help");
-  if (!named)
-    command.version(VERSION, "-v, --version", "show the version").addHelpText("after", overview);
+  if (!named) {
+    command
+      .version(VERSION, "-v, --version", "show the version")
+      .addHelpText("after", overview)
+      .hook("preAction", () => refuseCommandAsFolder(command.args[0]));
+  }
 
   const act: Act =
     (run) =>

@@ -1,7 +1,5 @@
 import { isSecretSetting, WHOLE_REFERENCE } from "./secret-names.ts";
 
-export { isSecretName } from "./secret-names.ts";
-
 export const MASK = "********";
 
 /** Masking shorter values would blank out ordinary words and numbers. */
@@ -14,6 +12,8 @@ const AFTER_SCHEME = /(?<=\b(?:Bearer|Basic|Authorization: ?token) )[^\s"'\\]+/g
 const SCHEME = /^(?:Bearer|Basic|token)(?: +|$)/i;
 /** A name and its value: bare, in quotes as in JSON (which may itself be quoted), and a JSON number. */
 const ASSIGNMENTS = [
+  // A header as one argument, which mcp-remote advises to write without a space.
+  /^(?<name>x-[\w-]+|api-?key|authorization|private-token):(?=(?<value>\S.{0,4096}))/dgi,
   /(?<![\w-])(?<name>[\w-]+)(?:=|: +)(?!\\?["'])(?=(?<value>[^&;\s"']{1,4096}))/dg,
   /(?<![\w-])(?<name>[\w-]+)\\?["']?\s*[:=]\s*(?=(?<quote>\\?["'])(?<value>(?:\\.|[^\\])*?)\k<quote>)/dg,
   /(?<![\w-])(?<name>[\w-]+)\\?["']\s*:\s*(?=(?<value>\d+|\[\s*"[^\]]{1,4096}\]))/dg,

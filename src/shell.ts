@@ -3,6 +3,16 @@ export function shellLine(words: string[], platform: NodeJS.Platform): string {
   return words.map(platform === "win32" ? powerShellWord : posixWord).join(" ");
 }
 
+/** Commands to run in turn. Windows' own PowerShell has no `&&`. */
+export function shellSequence(lines: string[], platform: NodeJS.Platform): string {
+  return lines.join(platform === "win32" ? "; " : " && ");
+}
+
+/** A flag and its value, or nothing where it has none. */
+export function flagWords(flag: string, value: string | number | false | undefined): string[] {
+  return value ? [flag, String(value)] : [];
+}
+
 function posixWord(word: string): string {
   // Escaped, so that the line stays one line, and survives being indented on a screen.
   if (/[\n\r\t]/.test(word)) {

@@ -1,10 +1,12 @@
+import { isAbsolute } from "node:path";
 import type { Fields } from "../config/format.ts";
 import { isHttp, type ServerEntry, type StdioEntry } from "../entry.ts";
 import { CliError } from "../errors.ts";
+import { isSecret } from "../redact.ts";
 import type { Where } from "./client.ts";
 import { unsafeTextIn } from "./expansion.ts";
 import { isInProject, type Place, type SharedPlace } from "./places.ts";
-import { isSecret, secretsOnLine } from "./secrets.ts";
+import { secretsOnLine } from "./secrets.ts";
 import { inlined, type Server, toFields, valuesOf, withValues } from "./shape.ts";
 
 /** A server in one client's form. */
@@ -89,7 +91,11 @@ function refuseExpandable(entry: ServerEntry, place: Place, platform: NodeJS.Pla
       "would-expand",
       `${part} holds "${found}", which ${place.client.label} would expand as a variable. It has no way to escape that.`,
       {
-        hint: "Rename the folder, or keep the value in a file that the server reads, such as .env.",
+        hint: isHttp(entry)
+          ? "Percent-encode it in a URL. Give a token with --token-env."
+          : isAbsolute(text)
+            ? "Rename the folder."
+            : "Keep the value in a file that the server reads, such as .env.",
       },
     );
   }

@@ -1,4 +1,5 @@
 import type { ConfigFile, Syntax } from "../config/config.ts";
+import type { Fields } from "../config/format.ts";
 import type { Host } from "../host.ts";
 import type { Expansion } from "./expansion.ts";
 import type { ClientId, Scope } from "./ids.ts";
@@ -42,13 +43,25 @@ export interface Client {
   traces?(host: Host): string[];
   /** Its program's name on the PATH. */
   executable?: string;
-  names?: { pattern: RegExp; allowed: string; reserved?: string[] };
+  /** `onLoad` where it also refuses such a name in a file that was edited by hand. */
+  names?: { pattern: RegExp; allowed: string; reserved?: string[]; onLoad?: boolean };
+  /** How long a tool's name can be, once it has put the server's before it. */
+  longestToolName?(server: string): number;
+  /** The types that it takes beside a URL, where it needs one. */
+  remoteTypes?: string[];
+  /** What supplies the command of such an entry, which is then none of our business. */
+  suppliedBy?(entry: Fields): string | undefined;
+  /** Whether it can open with revision 2026-07-28, or only with `initialize`. */
+  speaksModern?: boolean;
+  /** The others are apps, which may be opened without a shell. */
+  runsInTerminal?: boolean;
+  readsEnvFile?: boolean;
   /** Which of the client's own variables a server gets. */
   inherits?: "all" | "all but secrets" | "basics";
   /** A file or folder, or else where to look in the app. */
   logs?(where: Where, name: string): { path: string } | { advice: string };
-  /** How long it waits for a server by default, and the setting that changes that. */
-  startupTimeout?: { ms: number; setting: string };
+  /** How long it waits for a server by default, the setting that changes that, and its value. */
+  startupTimeout?: { ms: number; setting: string; chosenMs(entry: Fields, host: Host): number };
   /** Whether it is running now, and would write this file back from memory. */
   wouldOverwrite?(location: Location, host: Host): boolean;
   /** What makes it see a change. */

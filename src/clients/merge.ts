@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import { type Fields, isFields, sameData } from "../config/format.ts";
 import { flattened, fromFields, type Shape, URL_KEYS, valuesOf } from "./shape.ts";
 
@@ -32,7 +34,7 @@ export function merge(old: unknown, fresh: Fields, shape: Shape): Merged {
 
   for (const [key, value] of Object.entries(former)) {
     if (LAUNCH_KEYS.includes(key)) continue;
-    if (foreign.includes(key)) {
+    if (foreign.includes(key) || (key === "cwd" && isGone(String(value)))) {
       merged.dropped.push(key);
     } else if (key === "env_vars" && Array.isArray(value)) {
       const now = (fresh.env_vars ?? []) as unknown[];
@@ -55,6 +57,9 @@ export function merge(old: unknown, fresh: Fields, shape: Shape): Merged {
   const agrees = sameData(essentials(former), essentials(merged.fields));
   return agrees ? { fields: old, kept: [], dropped: [] } : merged;
 }
+
+/** As the working folder of a project that has been moved is. */
+const isGone = (path: string) => isAbsolute(path) && !/[${%]/.test(path) && !existsSync(path);
 
 /** Whether the new entry sets a variable or header, by value or by reference. */
 function setBy(fresh: Fields, shape: Shape): (name: string) => boolean {

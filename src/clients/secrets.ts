@@ -4,8 +4,6 @@ import { isSecret, MASK, maskedText, secretsIn, secretsInText } from "../redact.
 import { isSecretSetting, WHOLE_REFERENCE } from "../secret-names.ts";
 import { valuesOf } from "./shape.ts";
 
-export { isSecret };
-
 function followsSecretFlag(word: string, previous = ""): boolean {
   return /^--?[\w-]+$/.test(previous) && !word.startsWith("-") && isSecretSetting(previous, word);
 }

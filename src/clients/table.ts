@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Fields } from "../config/format.ts";
 import { desktopFiles, desktopIsRunning, desktopLog } from "./claude-desktop.ts";
 import type { Client, Dialect } from "./client.ts";
 import { BRACES, DOLLAR, EDITOR, ENV_PREFIX, NO_EXPANSION, OPENCODE } from "./expansion.ts";
@@ -17,6 +18,11 @@ const USUAL: Dialect = {
   expansion: NO_EXPANSION,
 };
 const STRICT: Dialect = { ...USUAL, rejects: ["comments", "trailing commas"] };
+
+const BY_TIMEOUT = {
+  setting: "the entry's timeout",
+  chosenMs: (entry: Fields) => Number(entry.timeout),
+};
 
 const ROWS: Record<ClientId, Omit<Client, "id">> = {
   "claude-desktop": {
@@ -39,9 +45,17 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
       allowed: "letters, digits, - and _",
       reserved: ["workspace", "computer-use", "claude-in-chrome"],
     },
+    longestToolName: (server) => 64 - `mcp__${server}__`.length,
+    remoteTypes: ["http", "streamable-http", "sse", "ws"],
+    speaksModern: true,
+    runsInTerminal: true,
     inherits: "all",
     logs: files.claudeLogs,
-    startupTimeout: { ms: 30_000, setting: "the variable MCP_TIMEOUT" },
+    startupTimeout: {
+      ms: 30_000,
+      setting: "the variable MCP_TIMEOUT",
+      chosenMs: (_, { env }) => Number(env.MCP_TIMEOUT),
+    },
     reload: "Start a new Claude Code session.",
     approval: { project: "Trust the folder and approve the server when it asks." },
   },
@@ -53,6 +67,8 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
       user: ({ host }) => [at(host.home, ".cursor", "mcp.json")],
     },
     executable: "cursor",
+    longestToolName: (server) => 60 - server.length,
+    readsEnvFile: true,
     logs: () => ({ advice: "open the Output panel and choose MCP Logs" }),
     reload: "Restart Cursor.",
     approval: { project: "Enable the server in its MCP settings." },
@@ -72,6 +88,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     },
     traces: (host) => [files.vscodeHome(host)],
     executable: "code",
+    readsEnvFile: true,
     logs: () => ({ advice: "run MCP: List Servers, choose the server, then Show Output" }),
     reload: "Reload the VS Code window.",
     approval: { user: "Trust the server when it asks.", project: "Trust the server when it asks." },
@@ -89,10 +106,17 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
       user: ({ host }) => [at(files.codexHome(host), "config.toml")],
     },
     executable: "codex",
-    names: { pattern: /^[\w:@/.-]+$/, allowed: "letters, digits and _ : @ / . -" },
+    names: { pattern: /^[\w:@/.-]+$/, allowed: "letters, digits and _ : @ / . -", onLoad: true },
+    speaksModern: true,
+    runsInTerminal: true,
     inherits: "basics",
     logs: ({ host }) => at(files.codexHome(host), "logs_2.sqlite"),
-    startupTimeout: { ms: 30_000, setting: "the entry's startup_timeout_sec" },
+    startupTimeout: {
+      ms: 30_000,
+      setting: "the entry's startup_timeout_sec",
+      chosenMs: (entry) =>
+        Number(entry.startup_timeout_sec) * 1000 || Number(entry.startup_timeout_ms),
+    },
     reload: "Start a new Codex session.",
     approval: { project: "Trust the folder when it asks." },
   },
@@ -110,9 +134,11 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
       ],
     },
     executable: "gemini",
+    speaksModern: false,
+    runsInTerminal: true,
     inherits: "all but secrets",
     logs: () => ({ advice: "run gemini --debug" }),
-    startupTimeout: { ms: 600_000, setting: "the entry's timeout" },
+    startupTimeout: { ms: 600_000, ...BY_TIMEOUT },
     reload: "Start a new Gemini CLI session.",
     approval: {
       user: "It starts servers only in a folder that you trust.",
@@ -129,6 +155,8 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     // VS Code makes the folder too.
     traces: (host) => [join(files.copilotHome(host), "config.json")],
     executable: "copilot",
+    speaksModern: true,
+    runsInTerminal: true,
     inherits: "all",
     logs: ({ host }) => at(files.copilotHome(host), "logs"),
     reload: "Start a new Copilot CLI session.",
@@ -150,9 +178,14 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     },
     scopes: { project: files.opencodeProject, user: files.opencodeUser },
     executable: "opencode",
+    remoteTypes: ["remote"],
+    suppliedBy: (entry) =>
+      Object.keys(entry).join() === "enabled" ? "another of its files" : undefined,
+    speaksModern: false,
+    runsInTerminal: true,
     inherits: "all",
     logs: ({ host }) => at(xdgData(host), "opencode", "log"),
-    startupTimeout: { ms: 30_000, setting: "the entry's timeout" },
+    startupTimeout: { ms: 30_000, ...BY_TIMEOUT },
     reload: "Start a new opencode session.",
   },
   zed: {
@@ -160,6 +193,8 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     dialect: { ...USUAL, table: ["context_servers"], shape: UNTYPED },
     scopes: { project: inProject(".zed", "settings.json"), user: files.zedUser },
     executable: "zed",
+    suppliedBy: ({ command, url, settings, source }) =>
+      !command && !url && (settings || source === "extension") ? "an extension" : undefined,
     logs: files.zedLog,
     reload: "Restart Zed.",
     approval: { project: "Trust the worktree when it asks." },

@@ -27,7 +27,7 @@ export const define: Define = (add, act) => {
       .argument("[name]", "in snake_case")
       .option("--description <text>", "what it does, when to use it, and its limits")
       .option(
-        "--param <NAME[?]:TYPE[:TEXT]>",
+        "--param <NAME[?]:TYPE[:DESCRIPTION]>",
         `a parameter, optional with ?; may be repeated. TYPE is ${types}`,
         repeated(parseParameter),
       )

@@ -9,6 +9,7 @@ import { apiName, longestName, nameTools } from "../openapi/names.ts";
 import { listOperations, type Operation, type Skipped } from "../openapi/operations.ts";
 import { prose } from "../openapi/prose.ts";
 import type { ApiRecord, ToolsRecord } from "../openapi/record.ts";
+import { Security } from "../openapi/security.ts";
 import {
   Catalog,
   type Choice,
@@ -17,7 +18,7 @@ import {
   select,
   withChoice,
 } from "../openapi/selection.ts";
-import { baseAddress } from "../openapi/servers.ts";
+import { baseAddress, originsOf, ownAddress } from "../openapi/servers.ts";
 import { locate, shownLocation } from "../openapi/source.ts";
 import { counted, printable } from "../ui/text.ts";
 import type { Prompts } from "../ui/ui.ts";
@@ -51,9 +52,14 @@ export async function planApi(
   if (operations.length === 0) throw noOperations(document, shown, unread);
   const address = baseAddress(document);
   const title = textOf(fieldsOf(document.root.info).title);
+  // Of the whole document, so that choosing more of it later brings no new one.
+  const tokenOrigins = originsOf(
+    new Security(document, operations).tokenUrls.map((one) => URL.parse(one, address.url)?.href),
+  );
+  const serverOrigins = originsOf(operations.map((one) => ownAddress(document, one)?.url));
   const name =
     flags.api === undefined
-      ? identify({ title, source, address, operations }, apis)
+      ? identify({ title, source, address, operations, tokenOrigins, serverOrigins }, apis)
       : apiName(flags.api, { whole: true });
   const earlier = Object.hasOwn(apis, name) ? apis[name] : undefined;
 
@@ -85,6 +91,7 @@ export async function planApi(
     if (baseUrl && one.server?.startsWith("http")) one.server = undefined;
   return {
     ...{ name, source, choices, maxTools, operations, endpoints, baseUrl, address },
+    otherOrigins: [...new Set([...tokenOrigins, ...serverOrigins])],
     skipped: [...unread, ...skipped],
     replace: flags.replace ?? [],
   };

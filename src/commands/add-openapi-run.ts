@@ -1,19 +1,22 @@
 import { join } from "node:path";
 import { UsageError } from "../errors.ts";
+import type { Addition } from "../generate/addition.ts";
 import type { Target } from "../generate/target.ts";
 import { generateApi, type Outcome, type Plan } from "../openapi/generate.ts";
 import { readRecord, recordFormatted } from "../openapi/record.ts";
 import { EVERY_FILE, type Kept } from "../openapi/refresh.ts";
 import { EVERYTHING } from "../openapi/selection.ts";
+import { originsOf } from "../openapi/servers.ts";
 import { constantCase, type NamedCredential, nameCredentials } from "../openapi/settings.ts";
 import { describeTool } from "../openapi/writer.ts";
 import { estimateTokens } from "../probe/tokens.ts";
+import { flagWords } from "../shell.ts";
 import { counted, listed, printable } from "../ui/text.ts";
 import type { OpenapiFlags } from "./add-openapi.ts";
 import { describeSkipped, planApi } from "./add-openapi-plan.ts";
 import type { Context, Report } from "./command.ts";
 import type { SettledExtra } from "./create-extras.ts";
-import { type Addition, grow } from "./grow.ts";
+import { grow } from "./grow.ts";
 import { fillSecrets, gatherSecrets, storeSecrets } from "./secrets.ts";
 
 const KEPT: Record<Kept["state"], string> = {
@@ -48,7 +51,7 @@ export function addOpenapi(context: Context, spec: string, flags: OpenapiFlags):
     );
     const outcome = generateApi(target, plan);
     // A conflict shows before the person is asked for a secret.
-    draft.changes();
+    draft.throwOnConflict();
     announce(context, plan);
     if (outcome.kept.length > 0) {
       const lines = outcome.kept.map(({ path, state }) => `${path}: ${KEPT[state]}`);
@@ -73,23 +76,21 @@ export async function settleOpenapi(
   const credentials = nameCredentials(plan.endpoints, constantCase(project.name));
   const secrets = await gatherSecrets(context, neededSecrets(credentials), flags);
   const [{ include = [], exclude = [], allowWrites = false } = {}] = plan.choices;
-  const flag = (name: string, value: string | number | undefined) =>
-    value ? [name, String(value)] : [];
   return {
     bringsTools: true,
     words: [
-      ...flag("--from-openapi", /^https?:/i.test(plan.source) ? plan.source : spec),
-      ...flag(
+      ...flagWords("--from-openapi", /^https?:/i.test(plan.source) ? plan.source : spec),
+      ...flagWords(
         "--include",
         include
           .filter((one) => one !== EVERYTHING)
           .map((one) => one.replaceAll(",", "*"))
           .join(","),
       ),
-      ...flag("--exclude", exclude.join(",")),
+      ...flagWords("--exclude", exclude.join(",")),
       ...(allowWrites ? ["--allow-writes"] : []),
-      ...flag("--max-tools", plan.maxTools),
-      ...flag("--base-url", plan.baseUrl),
+      ...flagWords("--max-tools", plan.maxTools),
+      ...flagWords("--base-url", plan.baseUrl),
     ],
     generate: (target) =>
       additionOf(target, plan, generateApi(target, plan), storeSecrets(target, secrets)),
@@ -116,9 +117,7 @@ function announce({ ui }: Context, plan: Plan): void {
       ...auth.flat().map((one) => (one.kind === "clientCredentials" ? one.tokenUrl : undefined)),
     ]),
   ];
-  const origins = new Set(
-    addresses.flatMap((url) => (url && URL.canParse(url) ? new URL(url).origin : [])),
-  );
+  const origins = originsOf(addresses);
   const writes = choices.some(({ allowWrites }) => allowWrites)
     ? 0
     : operations.filter(({ readOnly }) => !readOnly).length;
@@ -126,7 +125,7 @@ function announce({ ui }: Context, plan: Plan): void {
     printable(
       [
         `Listing ${counted(endpoints.length, "tool")} costs a model about ${tokensOf(plan)} tokens.`,
-        origins.size > 0 && `Requests and credentials go to ${listed([...origins])}.`,
+        origins.length > 0 && `Requests and credentials go to ${listed(origins)}.`,
         writes > 0 &&
           `Left out: ${counted(writes, "operation")} that can change data. --allow-writes adds those.`,
       ]

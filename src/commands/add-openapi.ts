@@ -88,7 +88,7 @@ export const openapiExtra: Extra<OpenapiFlags & { fromOpenapi?: string }> = {
   flags: () => [
     new Option(
       "--from-openapi <spec>",
-      "make tools for a REST API, from its OpenAPI document's path or URL",
+      "make tools for a REST API, from its OpenAPI document's path or URL. The next five flags go with it",
     ),
     ...choiceFlags(),
   ],

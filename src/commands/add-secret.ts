@@ -1,12 +1,13 @@
 import { Option } from "commander";
 import { UsageError } from "../errors.ts";
+import type { Addition } from "../generate/addition.ts";
 import type { Target } from "../generate/target.ts";
+import { isSecret } from "../redact.ts";
 import { listed } from "../ui/text.ts";
 import type { AddFlags } from "./add.ts";
 import type { Define } from "./command.ts";
 import type { Extra } from "./create-extras.ts";
 import { listOf } from "./flags.ts";
-import type { Addition } from "./grow.ts";
 
 /** These steer the server's own process, and a shell's value must not be copied into a project. */
 const NOT_SECRETS =
@@ -19,7 +20,7 @@ function parseSecretName(typed: string): string {
     .replace(/[\s-]+/g, "_")
     .toUpperCase();
   // What was typed may hold the value, so it is not repeated.
-  if (typed.includes("=")) {
+  if (typed.includes("=") || (/\d/.test(typed) && isSecret("", typed))) {
     throw new UsageError(
       "Give only the secret's name: a value on the command line would stay in your shell's history.",
       "The value comes from a masked prompt, or from the variable of that name.",
@@ -52,7 +53,7 @@ async function declareSecrets(
 export const define: Define = (add, act) => {
   add
     .command("secret")
-    .description("a key or token, typed in the settings and kept in a private .env")
+    .description("a key or token, declared in the settings module and kept in a private .env")
     .argument(
       "<name>",
       "the variable's name. Its value comes from that variable, or from a masked prompt",
@@ -61,19 +62,20 @@ export const define: Define = (add, act) => {
     .option("--description <text>", "what it is, for .env.example")
     .action(
       act(async (context, name: string, flags: AddFlags & { description?: string }) => {
-        const [{ grow }, { gatherSecrets, storeChecked }] = await Promise.all([
+        const [{ grow }, secrets, { valuesSetIn }] = await Promise.all([
           import("./grow.ts"),
           import("./secrets.ts"),
+          import("../generate/env-file.ts"),
         ]);
         return grow(context, flags, async (target) => {
           const addition = await declareSecrets(target, [name], flags.description);
           // A conflict shows before the person is asked for a value.
-          target.draft.changes();
-          const unset = await storeChecked(
-            context,
-            target,
-            await gatherSecrets(context, [name], flags),
-          );
+          target.draft.throwOnConflict();
+          const stored = valuesSetIn(target.draft).get(name);
+          const values = await (stored
+            ? secrets.gatherReplacement(context, name, stored, flags)
+            : secrets.gatherSecrets(context, [name], flags));
+          const unset = await secrets.storeChecked(context, target, values);
           return { ...addition, next: [...unset, ...addition.next] };
         });
       }),

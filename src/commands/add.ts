@@ -23,6 +23,6 @@ export const define: Define = (command, act) => {
 };
 
 function addCommonFlags(part: Command): void {
-  part.option("--dir <folder>", "the project (default: the current folder)");
+  part.option("--dir <folder>", "the project (default: this folder)");
   for (const flag of [yesFlag(), dryRunFlag(), jsonFlag()]) part.addOption(flag);
 }

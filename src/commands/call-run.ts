@@ -12,9 +12,10 @@ import {
   type Use,
 } from "../probe/session.ts";
 import { outputOf } from "../probe/stdio-transport.ts";
-import { isSecretName, redact } from "../redact.ts";
+import { redact } from "../redact.ts";
+import { isSecretName } from "../secret-names.ts";
 import { listed, printable, printableJson } from "../ui/text.ts";
-import { type Prompts, promptsFor, type Ui } from "../ui/ui.ts";
+import { notGiven, type Prompts, promptsFor, type Ui } from "../ui/ui.ts";
 import type { CallFlags } from "./call.ts";
 import { closest, parseObject, parsePair, typedArguments, typedValue } from "./call-arguments.ts";
 import type { Context, Report } from "./command.ts";
@@ -34,7 +35,7 @@ export async function call(
   const { ui } = context;
   const pairs = words.map(parsePair);
   const asJson = flags.args === undefined ? undefined : parseObject(flags.args, "--args");
-  if (toolName === undefined) promptsFor(ui, "A tool", "its name, which inspect shows");
+  if (toolName === undefined && !ui.ask) throw notGiven("A tool", "its name, which inspect shows");
   const subject = await oneSubject(context, flags.server, flags);
   const session = sessionWith(context, subject, flags, WAIT_SECONDS.call);
   const { secrets } = session;

@@ -1,10 +1,10 @@
 // What `create` can add to a new project, through the same generators as `add`.
 import type { Option } from "commander";
+import type { Generate } from "../generate/addition.ts";
 import { withExtra } from "./add-http.ts";
 import { openapiExtra } from "./add-openapi.ts";
 import { secretExtra } from "./add-secret.ts";
 import type { Context } from "./command.ts";
-import type { Generator } from "./grow.ts";
 
 export interface Extra<Flags = never> {
   flags(): Option[];
@@ -18,7 +18,7 @@ export interface Extra<Flags = never> {
 
 export interface SettledExtra {
   /** May run more than once, each time on a fresh draft, so it asks nothing. */
-  generate: Generator;
+  generate: Generate;
   /** The flags that repeat it without prompts. */
   words: string[];
   /** Whether it brings tools of its own, so that the examples are left out unless asked for. */

@@ -66,14 +66,17 @@ export const toolsQuestion: Question<string[]> = {
     ),
 };
 
-/** The tools that `--tools` means, in their usual order. */
-export function expandTools(chosen: string[]): string[] {
+export function checkTools(chosen: string[]): void {
   if (chosen.includes("none") && chosen.length > 1) {
     throw new UsageError(
       '--tools has "none" beside other values.',
       "Give either none or the tools that you want.",
     );
   }
+}
+
+/** The tools that `--tools` means, in their usual order. */
+export function expandTools(chosen: string[]): string[] {
   return TOOL_IDS.filter((id) => chosen.includes(id) || chosen.includes("all"));
 }
 

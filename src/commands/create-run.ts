@@ -1,8 +1,11 @@
+import { checkSelection } from "../clients/places.ts";
 import type { StdioEntry } from "../entry.ts";
 import { Cancelled, CliError, UsageError } from "../errors.ts";
+import type { Addition } from "../generate/addition.ts";
 import { generatedEntry, openProject } from "../languages/open.ts";
 import type { FileChange } from "../scaffold/draft.ts";
-import { initRepository, NewFolder } from "../scaffold/new-folder.ts";
+import { initRepository } from "../scaffold/git.ts";
+import { NewFolder } from "../scaffold/new-folder.ts";
 import { type Blueprint, draftProject } from "../scaffold/new-project.ts";
 import { NAME } from "../self.ts";
 import { showChanges } from "../ui/changes.ts";
@@ -11,18 +14,24 @@ import type { Context, Report } from "./command.ts";
 import { settleBasics } from "./create-answers.ts";
 import { EXTRAS, type SettledExtra } from "./create-extras.ts";
 import { type Install, startInstall } from "./create-install.ts";
-import { type CreateFlags, expandTools, settle, toolsQuestion } from "./create-options.ts";
+import {
+  type CreateFlags,
+  checkTools,
+  expandTools,
+  settle,
+  toolsQuestion,
+} from "./create-options.ts";
 import { finishingCommand, showSummary } from "./create-summary.ts";
-import { type Addition, finishAdditions } from "./grow.ts";
+import { finishAdditions } from "./grow.ts";
 import {
   applyRegistration,
-  checkSelection,
   chooseClients,
   type Plan,
   planRegistration,
   previewRegistration,
   type Request,
 } from "./register.ts";
+import { secretsAmongVariables } from "./secrets.ts";
 import { awaitInstall, verifyWithProgress } from "./steps.ts";
 
 /** Every answer, and what follows from it. Settling it writes no client's file. */
@@ -34,6 +43,8 @@ export interface Creation {
   additions: Addition[];
   request: Request & { entry: StdioEntry };
   registration: Plan;
+  /** Those of `--env` that the project declares as secrets. */
+  secretNames: string[];
 }
 
 export async function create(
@@ -78,7 +89,7 @@ export async function create(
 
 function checkFlags({ client = [], scope = "user", install, tools }: CreateFlags): void {
   checkSelection({ clients: client, scope });
-  expandTools(tools ?? []);
+  checkTools(tools ?? []);
   if (client.length > 0 && !install) {
     throw new UsageError(
       "--client cannot go with --no-install: only a server that has answered is registered.",
@@ -101,7 +112,7 @@ async function planFiles(blueprint: Blueprint, extras: SettledExtra[]) {
   const target = draftProject(blueprint);
   const additions: Addition[] = [];
   for (const { generate } of extras) additions.push(await generate(target));
-  return { files: target.draft.changes(), additions };
+  return { target, files: target.draft.changes(), additions };
 }
 
 async function settleRest(
@@ -125,15 +136,10 @@ async function settleRest(
   }
   const entry = { ...(await generatedEntry(language, dir, context)), env: Object.fromEntries(env) };
   const request = { name, entry, clients, scope, projectDir: dir, force, dryRun };
+  const { target, files, additions } = await planFiles(blueprint, extras);
+  const secretNames = await secretsAmongVariables(context, target, flags);
   const registration = await planRegistration(context, request);
-  return {
-    blueprint,
-    flags,
-    request,
-    registration,
-    extras,
-    ...(await planFiles(blueprint, extras)),
-  };
+  return { blueprint, flags, request, registration, extras, files, additions, secretNames };
 }
 
 async function preview(context: Context, creation: Creation): Promise<Report> {
@@ -207,7 +213,7 @@ async function withWayToFinish(
   creation: Creation,
 ): Promise<unknown> {
   if (!(error instanceof CliError)) return error;
-  const way = `The project's files are kept. To finish, run:\n${await finishingCommand(context, creation)}`;
+  const way = `The project's files are kept. To finish, run:\n${await finishingCommand(context, creation, error)}`;
   return new CliError(error.code, error.message, {
     evidence: error.evidence,
     hint: [error.hint, way].filter(Boolean).join("\n"),

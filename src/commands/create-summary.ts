@@ -1,15 +1,16 @@
 import { isAbsolute, relative } from "node:path";
+import type { CliError } from "../errors.ts";
 import { projectCommands } from "../languages/commands.ts";
 import { MASK, secretsIn } from "../redact.ts";
 import { EXAMPLE_TOOLS } from "../scaffold/example-tools.ts";
 import { nameFromFolder } from "../scaffold/names.ts";
 import { selfCommand } from "../self.ts";
-import { shellLine } from "../shell.ts";
+import { flagWords, shellLine, shellSequence } from "../shell.ts";
 import { paint, printable } from "../ui/text.ts";
 import type { Context } from "./command.ts";
 import { LANGUAGE_LABELS, toolsAsFlag, toolsQuestion } from "./create-options.ts";
 import type { Creation } from "./create-run.ts";
-import { describeRegistrations, nextSteps, type Registration } from "./register.ts";
+import { describeRegistrations, nextSteps, type Registration } from "./register-report.ts";
 
 /** Says what was made and what comes next, and gives the command that repeats the run. */
 export async function showSummary(
@@ -49,13 +50,19 @@ export async function showSummary(
     folder !== "." && shellLine(["cd", folder], host.platform),
     !install && commands.install,
     commands.test,
-    registrations.length === 0 && (await selfCommand(host, ["install"])),
   ];
   ui.section("Work on it", steps.flatMap((step) => (step ? command(step) : [])).join("\n"));
 
+  if (registrations.length === 0) {
+    ui.section(
+      "Register it in a client, from its folder",
+      command(await selfCommand(host, ["install"])),
+    );
+  }
+
   const repeat = await repeatCommand(context, creation);
   ui.section("Repeat this without prompts", paint("dim", printable(repeat)));
-  ui.outro(install ? "Done. The server answers." : "Done. Nothing is installed yet.");
+  ui.outro(install ? "Done. The server answers." : "Done. Its dependencies are not installed yet.");
   return repeat;
 }
 
@@ -75,15 +82,16 @@ function folderAsTyped({ host }: Context, { blueprint: { dir } }: Creation): str
   return /^[-~]/.test(near) ? `./${near}` : near;
 }
 
-const flag = (name: string, value: string | false | undefined) => (value ? [name, value] : []);
-
-function clientWords({ request: { clients }, flags }: Creation): string[] {
+function clientWords({ request: { clients }, flags, secretNames }: Creation): string[] {
   const variables = (flags.env ?? []).flatMap(([key, value]) =>
-    flag("--env", `${key}=${secretsIn({ [key]: value }).length > 0 ? MASK : value}`),
+    flagWords(
+      "--env",
+      `${key}=${secretNames.includes(key) || secretsIn({ [key]: value }).length > 0 ? MASK : value}`,
+    ),
   );
   return [
-    ...flag("--client", clients.join(",")),
-    ...flag("--scope", flags.scope),
+    ...flagWords("--client", clients.join(",")),
+    ...flagWords("--scope", flags.scope),
     ...variables,
     ...(flags.force ? ["--force"] : []),
   ];
@@ -95,9 +103,9 @@ function repeatCommand(context: Context, creation: Creation): Promise<string> {
   const bringsTools = creation.extras.some((extra) => extra.bringsTools);
   return selfCommand(context.host, [
     ...["create", folderAsTyped(context, creation), "--yes", "--language", language],
-    ...flag("--name", name !== nameFromFolder(dir, language) && name),
-    ...flag("--description", description),
-    ...flag("--tools", toolsAsFlag(tools, bringsTools ? [] : toolsQuestion.fallback)),
+    ...flagWords("--name", name !== nameFromFolder(dir, language) && name),
+    ...flagWords("--description", description),
+    ...flagWords("--tools", toolsAsFlag(tools, bringsTools ? [] : toolsQuestion.fallback)),
     ...["--package-manager", packageManager],
     ...creation.extras.flatMap(({ words }) => words),
     ...clientWords(creation),
@@ -107,14 +115,19 @@ function repeatCommand(context: Context, creation: Creation): Promise<string> {
 }
 
 /** What completes a run that wrote the files and then failed. */
-export async function finishingCommand(context: Context, creation: Creation): Promise<string> {
+export async function finishingCommand(
+  context: Context,
+  creation: Creation,
+  failure: CliError,
+): Promise<string> {
   const { host } = context;
   const { language, packageManager } = creation.blueprint;
-  const steps = [
-    shellLine(["cd", folderAsTyped(context, creation)], host.platform),
+  const next =
     creation.request.clients.length > 0
       ? await selfCommand(host, ["install", ...clientWords(creation)])
-      : projectCommands(language, packageManager, host.platform).install,
-  ];
-  return steps.join(" && ");
+      : failure.code === "server-failed"
+        ? await selfCommand(host, ["doctor", "."])
+        : projectCommands(language, packageManager, host.platform).install;
+  const enter = shellLine(["cd", folderAsTyped(context, creation)], host.platform);
+  return shellSequence([enter, next], host.platform);
 }

@@ -6,7 +6,7 @@ import type { Host } from "../host.ts";
 import { secretsAround, shownOutput } from "../probe/masks.ts";
 import { redact } from "../redact.ts";
 import { selfCommand } from "../self.ts";
-import { counted, paint, printable, shownPath } from "../ui/text.ts";
+import { counted, indent, paint, printable, shownPath } from "../ui/text.ts";
 
 const LONGEST_MESSAGE = 1000;
 
@@ -37,12 +37,16 @@ export function reportOf(found: Case, where: Where) {
 
 const colour = (style: Parameters<typeof paint>[0], text: string) =>
   paint(style, text, process.stdout);
-const indented = (text: string, by: number) => printable(text).replace(/^/gm, " ".repeat(by));
+const indented = (text: string, by: number) => indent(printable(text), by);
 
 const shownName = (server: string | null) => printable(server ?? "Config").replace(/\s/g, " ");
 const isLegacyOnly = ({ code }: Reported["findings"][number]) => code === "legacy-only";
 
-export async function describeCases(cases: Reported[], host: Host): Promise<string> {
+export async function describeCases(
+  cases: Reported[],
+  host: Host,
+  isFixing: boolean,
+): Promise<string> {
   if (cases.length === 0) return "No servers were found, in this folder or in any client.";
   const findings = cases.flatMap(({ findings }) => findings);
   const errors = findings.filter(isError).length;
@@ -54,7 +58,7 @@ export async function describeCases(cases: Reported[], host: Host): Promise<stri
     legacy[0] &&
       `${colour("yellow", "warning legacy-only")} (${names.join(", ")}): ${legacy[0].message}`,
     `${counted(errors, "error")}, ${counted(findings.length - errors, "warning")}.`,
-    fixable > 0 && `Add --fix to repair ${fixable} of them.`,
+    fixable > 0 && !isFixing && `Add --fix to repair ${fixable} of them.`,
     cases.some(({ needsConsent }) => needsConsent) &&
       `If you trust this folder, start its servers with: ${await selfCommand(host, ["doctor", "."])}`,
   ];

@@ -32,6 +32,7 @@ export async function doctor(
   const runtime = { host: withoutLocalPath(host), signal };
   const examine = createExaminer(runtime, WAIT_SECONDS.start * 1000, flags.timeout);
   const env = Object.fromEntries(flags.env ?? []);
+  const isFixing = Boolean(flags.fix || flags.dryRun);
   let agreed = false;
   const read = async () => {
     const agenda = await agendaFor(context, typed, flags);
@@ -63,7 +64,7 @@ export async function doctor(
         () => `Tried ${servers}`,
       );
     }
-    if (!flags.fix || round === MOST_ROUNDS_OF_REPAIR) break;
+    if (!isFixing || round === MOST_ROUNDS_OF_REPAIR) break;
     const made = await repair(context, cases, flags.dryRun);
     repairs.push(...made);
     if (made.length === 0 || flags.dryRun) break;
@@ -71,10 +72,10 @@ export async function doctor(
   }
 
   const reported = cases.map((found) => reportOf(found, where));
-  ui.print(await describeCases(reported, host));
+  ui.print(await describeCases(reported, host, isFixing));
   const findings = reported.flatMap(({ findings }) => findings);
   const servers = reported.flatMap(({ summary }) => (summary.server === null ? [] : summary));
-  const repaired = flags.fix && { [flags.dryRun ? "wouldFix" : "fixed"]: repairs };
+  const repaired = isFixing && { [flags.dryRun ? "wouldFix" : "fixed"]: repairs };
   return { ok: !findings.some(isError), findings, servers, ...repaired };
 }
 

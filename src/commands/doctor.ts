@@ -11,17 +11,23 @@ export interface DoctorFlags extends TargetFlags {
 const EXAMPLES = `
 Examples:
   doctor                       every server in every client
-  doctor .                     the same for this folder, whose code it then starts
+  doctor .                     this folder's project and servers; it runs their code
   doctor weather --fix         one registered server
   doctor -- node server.js     a command, started as a desktop app would start it`;
 
 export const define: Define = (command, act) => {
   const fix = new Option("--fix", "repair what has one right answer, then check again");
-  const flags = [fix, ...targetFlags(WAIT_SECONDS.start), dryRunFlag(), yesFlag(), jsonFlag()];
+  const flags = [
+    fix,
+    ...targetFlags(WAIT_SECONDS.start),
+    dryRunFlag("show what --fix would change, and write nothing"),
+    yesFlag(),
+    jsonFlag(),
+  ];
   for (const flag of flags) command.addOption(flag);
   command
     .usage("[options] [target | -- COMMAND ARG...]")
-    .argument("[target]", TARGET)
+    .argument("[target]", `${TARGET} (default: every server)`)
     .addHelpText("after", EXAMPLES)
     .action(
       act(async (context, target: string | undefined, parsed: DoctorFlags) =>

@@ -1,10 +1,10 @@
 import { Option } from "commander";
 import { UsageError } from "../errors.ts";
 
-export const yesFlag = () => new Option("-y, --yes", "take the default for every question");
+export const yesFlag = () => new Option("-y, --yes", "ask nothing, and take the defaults");
 export const jsonFlag = () => new Option("--json", "print the result as one JSON document");
-export const dryRunFlag = () =>
-  new Option("--dry-run", "show what would change, and write nothing");
+export const dryRunFlag = (description = "show what would change, and write nothing") =>
+  new Option("--dry-run", description);
 
 const loosely = (text: string) => text.toLowerCase().replace(/[\s_-]+/g, "");
 

@@ -1,7 +1,8 @@
 // The one path by which every `add` changes a project: plan, then write all or nothing, then tasks.
+
+import type { Addition, Generate } from "../generate/addition.ts";
 import { formatFiles } from "../generate/format.ts";
 import { openGenerated } from "../generate/open.ts";
-import type { Target } from "../generate/target.ts";
 import { openProject } from "../languages/open.ts";
 import type { Project } from "../languages/project.ts";
 import { applyChanges } from "../scaffold/apply.ts";
@@ -11,29 +12,7 @@ import type { AddFlags } from "./add.ts";
 import type { Context, Report } from "./command.ts";
 import { awaitInstall } from "./steps.ts";
 
-/** What a generator did to the draft, for the person and for `--json`. */
-export interface Addition {
-  /** Such as "the tool greet". */
-  what: string;
-  /** Lines that say what to do now. */
-  next: string[];
-  /** Files to lay out with the project's formatter. */
-  generated?: string[];
-  /** Whether it added a dependency. */
-  needsInstall?: boolean;
-  /** Runs when the files are written and formatted. */
-  afterwards?(project: Project): void | Promise<void>;
-  report?: Record<string, unknown>;
-}
-
-/** Changes `target.draft`. `create` runs these on a new project too. */
-export type Generator = (target: Target) => Addition | Promise<Addition>;
-
-export async function grow(
-  context: Context,
-  flags: AddFlags,
-  generate: Generator,
-): Promise<Report> {
+export async function grow(context: Context, flags: AddFlags, generate: Generate): Promise<Report> {
   const { ui, host } = context;
   const { project, target } = openGenerated(flags.dir ?? ".", host);
   ui.intro(project.name);

@@ -4,11 +4,13 @@ import { isAbsolute, resolve } from "node:path";
 import type { StdioEntry } from "../entry.ts";
 import { CliError } from "../errors.ts";
 import { resolveTyped } from "../files.ts";
-import { lastingExecutable, pathForShebang, scriptIndex } from "../languages/interpreter.ts";
+import { lastingExecutable } from "../languages/interpreter.ts";
+import { INTERPRETER, pathForShebang, scriptIndex, UV } from "../languages/scripts.ts";
 import type { Context } from "./command.ts";
 
-/** What follows these is code or a module's name, whatever the folder holds. */
-const NOT_A_PATH_AFTER = /^(-m|-c|-e|--eval|--module)$/;
+/** What follows these is a module's name, or code for an interpreter, whatever the folder holds. */
+const MODULE_AFTER = /^(-m|--module)$/;
+const CODE_AFTER = /^(-c|-e|--eval)$/;
 const PATH_AFTER = /^--?[\w-]*(dir|directory|folder|path|root|project|cwd|file|config)$/i;
 
 /** The words after `--`, as an entry that works from anywhere. */
@@ -19,7 +21,7 @@ export async function commandEntry(
   const { host, commandLine } = context;
   const [typed = "", ...words] = commandLine;
   const command = await lastingExecutable(typed, context);
-  const args = words.map((word, index) => absoluteArgument(word, words[index - 1] ?? "", context));
+  const args = absoluteArguments(command, words, context);
   const script = args[scriptIndex(command, args)];
   if (script && !statsOf(resolve(host.cwd, script))) {
     throw new CliError("not-found", `There is no file ${resolve(host.cwd, script)}.`);
@@ -36,13 +38,33 @@ function statsOf(path: string): Stats | undefined {
   }
 }
 
+function absoluteArguments(command: string, words: string[], context: Context): string[] {
+  const isUv = UV.test(command);
+  const script = words.findIndex((word) => /\.([cm]?[jt]s|py|rb|php|sh)$/i.test(word));
+  let { cwd } = context.host;
+  return words.map((word, index) => {
+    const previous = words[index - 1] ?? "";
+    // After the script, such a flag is the script's own.
+    const isForInterpreter =
+      (script === -1 || index <= script) &&
+      (isUv || [command, ...words.slice(0, index)].some((one) => INTERPRETER.test(one)));
+    if (MODULE_AFTER.test(previous) || (isForInterpreter && CODE_AFTER.test(previous))) return word;
+    const absolute = absoluteArgument(word, previous, {
+      ...context,
+      host: { ...context.host, cwd },
+    });
+    // uv goes to that folder before it reads the other paths.
+    const assigned = previous === "--directory" ? `${previous}=${absolute}` : absolute;
+    if (isUv) cwd = assigned.match(/^--directory=(.+)$/s)?.[1] ?? cwd;
+    return absolute;
+  });
+}
+
 function absoluteArgument(word: string, previous: string, context: Context): string {
   const { host, ui } = context;
   const [, flag, value] = word.match(/^(--?[\w-]+)=(.+)$/s) ?? [];
   if (flag && value) return `${flag}=${absoluteArgument(value, flag, context)}`;
-  if (!word || word.startsWith("-") || isAbsolute(word) || NOT_A_PATH_AFTER.test(previous)) {
-    return word;
-  }
+  if (!word || word.startsWith("-") || isAbsolute(word)) return word;
   const path = resolveTyped(word, host);
   if (/^(\.\.?|~)([\\/]|$)/.test(word)) return path;
   const stats = statsOf(path);

@@ -2,12 +2,12 @@ import { adapt } from "../clients/adapt.ts";
 import { nameProblem, serverNameFrom } from "../clients/names.ts";
 import { fileOf, groupByTable, labelsOf, selectedPlaces } from "../clients/places.ts";
 import { maskedFields } from "../clients/secrets.ts";
-import { sameData } from "../config/format.ts";
+import { valuesOf, withValues } from "../clients/shape.ts";
 import { UsageError } from "../errors.ts";
 import { MASK } from "../redact.ts";
 import { NAME } from "../self.ts";
 import { listed, shownPath } from "../ui/text.ts";
-import { promptsFor } from "../ui/ui.ts";
+import { notGiven, promptsFor } from "../ui/ui.ts";
 import type { Context, Report } from "./command.ts";
 import type { InstallFlags } from "./install.ts";
 import { type Source, sourceOf } from "./install-source.ts";
@@ -17,16 +17,18 @@ import {
   planRegistration,
   previewRegistration,
   type Request,
-  selectionOf,
-  showRegistrations,
 } from "./register.ts";
-import { snippetOf } from "./register-report.ts";
+import { showRegistrations, snippetOf } from "./register-report.ts";
+import { selectionOf } from "./register-selection.ts";
+import { isUrl } from "./remote.ts";
 
 export async function install(
   context: Context,
   dir: string | undefined,
   flags: InstallFlags,
 ): Promise<Report> {
+  if (isUrl(dir) && flags.url === undefined)
+    return install(context, undefined, { ...flags, url: dir });
   const { ui, host } = context;
   const writes = !flags.print && !flags.dryRun;
   const source = await sourceOf(context, dir, flags);
@@ -42,7 +44,8 @@ export async function install(
     force: flags.force,
     dryRun: flags.dryRun,
   };
-  if (flags.print) return { ok: true, name, snippets: await printSnippets(context, request) };
+  if (flags.print)
+    return { ok: true, name, snippets: await printSnippets(context, request, source) };
 
   let plan = await planRegistration(context, request);
   if (flags.dryRun) {
@@ -67,9 +70,10 @@ export async function install(
 }
 
 async function clientsFor(context: Context, flags: InstallFlags): Promise<Request["clients"]> {
-  // Its form is the one that most clients' manuals show.
+  // Claude Code's entry has the form that most clients' manuals show.
   if (flags.print && !flags.client && !flags.config) return ["claude-code"];
-  if (!flags.client) promptsFor(context.ui, "A client", "--client, as in --client cursor,codex");
+  if (!flags.client && !context.ui.ask)
+    throw notGiven("A client", "--client, as in --client cursor,codex");
   const clients = await chooseClients(context, flags, { remote: flags.url !== undefined });
   if (clients.length > 0) return clients;
   throw new UsageError("No client was chosen, so there is nothing to do.");
@@ -92,19 +96,24 @@ async function nameFor(
   return name;
 }
 
-async function printSnippets({ ui, host }: Context, request: Request) {
-  const { name, entry, references = {}, projectDir } = request;
+async function printSnippets(
+  { ui, host }: Context,
+  request: Request,
+  { secretNames = [] }: Source,
+) {
+  const { name, references = {}, projectDir } = request;
+  const hidden = Object.fromEntries(secretNames.map((secret) => [secret, MASK]));
+  const entry = withValues(request.entry, { ...valuesOf(request.entry), ...hidden });
   const where = { host, projectDir };
   const targets = selectedPlaces(request, where).flatMap((places) => places.slice(0, 1));
   const snippets = [];
   for (const places of groupByTable(targets)) {
     const [{ path }] = places;
     const { fields } = adapt(name, { entry, references }, places, where);
-    const masked = maskedFields(fields, false);
-    const text = await snippetOf(fileOf(places), name, masked);
+    const text = await snippetOf(fileOf(places), name, maskedFields(fields, false));
     ui.info(`For ${listed(labelsOf(places))}, in ${shownPath(path, host)}:`);
     ui.print(text.trimEnd());
-    if (!sameData(fields, masked)) ui.warn(`Put the real value in place of ${MASK}.`);
+    if (text.includes(MASK)) ui.warn(`Put the real value in place of ${MASK}.`);
     snippets.push({ clients: places.map(({ client }) => client.id), path, text });
   }
   return snippets;

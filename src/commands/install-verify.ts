@@ -1,13 +1,14 @@
 import { resolve } from "node:path";
 import { launchOf } from "../clients/launch.ts";
-import { inlined, valuesOf, withValues } from "../clients/shape.ts";
+import { valuesOf, withValues } from "../clients/shape.ts";
 import { sameData } from "../config/format.ts";
 import { isHttp, type ServerEntry } from "../entry.ts";
 import { CliError } from "../errors.ts";
 import type { Host } from "../host.ts";
-import { NAME } from "../self.ts";
+import { selfCommand } from "../self.ts";
 import type { Context } from "./command.ts";
 import type { Plan, Request } from "./register.ts";
+import { withTokens } from "./remote.ts";
 import { verifyWithProgress } from "./steps.ts";
 
 const SIGN_IN_HINT =
@@ -21,7 +22,7 @@ export async function verifyPlan(context: Context, request: Request, plan: Plan)
       ({ tools } = await verifyWithProgress(context, entry));
     } catch (error) {
       if (!(error instanceof CliError) || error.code !== "server-failed") throw error;
-      const doctor = `To find the cause, give the same ${isHttp(entry) ? "URL" : "folder or -- COMMAND"} to ${NAME} doctor.`;
+      const doctor = `To find the cause, give the same ${isHttp(entry) ? "URL" : "folder or -- COMMAND"} to: ${await selfCommand(context.host, ["doctor"])}`;
       throw new CliError(error.code, error.message, {
         evidence: error.evidence,
         hint: [error.hint, isHttp(entry) && SIGN_IN_HINT, doctor].filter(Boolean).join(" "),
@@ -34,13 +35,7 @@ export async function verifyPlan(context: Context, request: Request, plan: Plan)
 /** What was given, over what each file keeps of an older entry. */
 function distinctEntries(request: Request, plan: Plan, host: Host): ServerEntry[] {
   const { entry, references = {}, projectDir } = request;
-  const given = inlined({ entry, references }, (variable) => {
-    const value = host.env[variable]?.trim();
-    if (value) return value;
-    throw new CliError("token-unset", `${variable} is not set, so the server cannot be tried.`, {
-      hint: "Set it, or pass --no-verify.",
-    });
-  });
+  const given = withTokens({ entry, references }, host, "Set it, or pass --no-verify.");
   const entries = plan.changes.map(({ action, entry, places }) => {
     const kept = action !== "add" && launchOf(entry, places[0], { host, projectDir })?.entry;
     if (!kept) return given;

@@ -3,17 +3,15 @@ import type { Define } from "./command.ts";
 import { dryRunFlag, jsonFlag, yesFlag } from "./flags.ts";
 import {
   configFlag,
-  type Pair,
   type RegisterFlags,
+  type RemoteFlags,
   registerFlags,
   remoteFlags,
 } from "./register-flags.ts";
 
-export interface InstallFlags extends RegisterFlags {
+export interface InstallFlags extends RegisterFlags, RemoteFlags {
   name?: string;
   url?: string;
-  header?: Pair[];
-  tokenEnv?: string;
   config?: string;
   verify: boolean;
   print?: boolean;

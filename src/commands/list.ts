@@ -7,7 +7,12 @@ export interface ListFlags extends Pick<RegisterFlags, "client" | "scope"> {
 }
 
 export const define: Define = (command, act) => {
-  const flags = [clientFlag(), scopeFlag("only user, project or local"), configFlag(), jsonFlag()];
+  const flags = [
+    clientFlag("only these"),
+    scopeFlag("only user, project or local"),
+    configFlag(),
+    jsonFlag(),
+  ];
   for (const flag of flags) command.addOption(flag);
   command.action(
     act(async (context, parsed: ListFlags) =>

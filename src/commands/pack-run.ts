@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { UsageError } from "../errors.ts";
 import { resolveTyped } from "../files.ts";
 import { openGenerated } from "../generate/open.ts";
-import { type Bundle, makeBundle, type Subject } from "../pack/bundle.ts";
+import { type Bundle, makeBundle, type Shipment } from "../pack/bundle.ts";
 import { nodePacker } from "../pack/node.ts";
 import { readPackage } from "../pack/package.ts";
 import { pythonPacker } from "../pack/python.ts";
@@ -16,7 +16,6 @@ import {
   SERVER_JSON,
 } from "../pack/registry.ts";
 import { userSettings } from "../pack/settings.ts";
-import { findOnPath } from "../path-lookup.ts";
 import { run } from "../processes.ts";
 import { applyChanges, replaceFile } from "../scaffold/apply.ts";
 import { describeChanges, showChanges, summarize } from "../ui/changes.ts";
@@ -33,13 +32,15 @@ export async function pack(context: Context, dir: string, flags: PackFlags): Pro
   const { project, target } = openGenerated(dir, host);
   ui.intro(project.name);
   const packer = PACKERS[project.language];
-  const subject = { target, packer, about: readPackage(target), settings: userSettings(target) };
-  const output = outputPath(context, subject, flags.output);
-  const github = githubRepository(subject.about.repository ?? (await origin(context, project.dir)));
-  subject.about.author ??= github?.split("/")[0];
-  const name = await settleName(context, subject, github, flags);
+  const shipment = { target, packer, about: readPackage(target), settings: userSettings(target) };
+  const output = outputPath(context, shipment, flags.output);
+  const github = githubRepository(
+    shipment.about.repository ?? (await origin(context, project.dir)),
+  );
+  shipment.about.author ??= github?.split("/")[0];
+  const name = await settleName(context, shipment, github, flags);
   const plan = (sha256: string) => {
-    draftListing(subject, { name, github, bundleUrl: flags.bundleUrl, sha256 });
+    draftListing(shipment, { name, github, bundleUrl: flags.bundleUrl, sha256 });
     return target.draft.changes();
   };
   // Planned before the slow part too, so that a conflict shows at once.
@@ -50,7 +51,7 @@ export async function pack(context: Context, dir: string, flags: PackFlags): Pro
     bundle: output,
     serverJson: join(project.dir, SERVER_JSON),
     registryName: name,
-    settings: subject.settings,
+    settings: shipment.settings,
   };
 
   if (flags.dryRun) {
@@ -66,7 +67,7 @@ export async function pack(context: Context, dir: string, flags: PackFlags): Pro
   if (packer.needsInstall(context)) await ensurePrepared(context, project);
   const bundle = await ui.task(
     "Making the bundle, and checking that it answers",
-    () => makeBundle(subject, context),
+    () => makeBundle(shipment, context),
     ({ tools }) => `The bundled server lists ${counted(tools.length, "tool")}`,
   );
   const sha256 = createHash("sha256").update(bundle.bytes).digest("hex");
@@ -83,12 +84,12 @@ export async function pack(context: Context, dir: string, flags: PackFlags): Pro
 
   ui.success(`Wrote ${shownPath(output, host)} (${Math.ceil(bundle.bytes.length / 1024)} kB)`);
   if (changes.length > 0) ui.section(`Listed as ${printable(name)}`, describeChanges(changes));
-  showAdvice(context, subject, bundle, name);
+  showAdvice(context, shipment, bundle, name);
   const { tools, bytes } = bundle;
   return { ...report, files: changes.map(summarize), bytes: bytes.length, sha256, tools };
 }
 
-function outputPath({ host }: Context, { target, about }: Subject, typed?: string): string {
+function outputPath({ host }: Context, { target, about }: Shipment, typed?: string): string {
   const path = typed === undefined ? target.draft.dir : resolveTyped(typed, host);
   const isFolder = /[\\/]$/.test(typed ?? "") || (existsSync(path) && statSync(path).isDirectory());
   if (isFolder) return join(path, `${target.name}-${about.version}.mcpb`);
@@ -96,14 +97,13 @@ function outputPath({ host }: Context, { target, about }: Subject, typed?: strin
   throw new UsageError(`--output takes a folder, or a file whose name ends in .mcpb, not ${path}.`);
 }
 
-async function origin(context: Context, cwd: string): Promise<string | undefined> {
-  if (!findOnPath("git", context.host)) return undefined;
+async function origin(context: Context, cwd: string): Promise<string> {
   return (await run("git", ["remote", "get-url", "origin"], context, { cwd })).stdout;
 }
 
 async function settleName(
   { ui }: Context,
-  { target }: Subject,
+  { target }: Shipment,
   github: string | undefined,
   { namespace }: PackFlags,
 ): Promise<string> {
@@ -120,7 +120,12 @@ async function settleName(
   return `${settled?.trim() ?? NO_NAMESPACE}/${target.name}`;
 }
 
-function showAdvice({ ui, host }: Context, { about }: Subject, bundle: Bundle, name: string): void {
+function showAdvice(
+  { ui, host }: Context,
+  { about }: Shipment,
+  bundle: Bundle,
+  name: string,
+): void {
   if (bundle.addons.length > 0) {
     ui.warn(
       `It holds compiled code (${printable(bundle.addons[0] ?? "")}), so it runs only on ${host.platform}, on this kind of processor.`,

@@ -29,7 +29,7 @@ function parseBundleUrl(typed: string): string {
 
 export const define: Define = (command, act) => {
   command
-    .argument("[dir]", "the project (default: the current folder)")
+    .argument("[dir]", "the project (default: this folder)")
     .option(
       "-o, --output <path>",
       "the bundle's file or folder (default: NAME-VERSION.mcpb in the project)",

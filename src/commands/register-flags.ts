@@ -15,10 +15,15 @@ export interface RegisterFlags {
   force?: boolean;
 }
 
+export interface RemoteFlags extends Pick<RegisterFlags, "env"> {
+  header?: Pair[];
+  tokenEnv?: string;
+}
+
 export const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 
-export const clientFlag = () =>
-  new Option("--client <list>", CLIENT_IDS.join(", ")).argParser(
+export const clientFlag = (purpose: string) =>
+  new Option("--client <list>", `${purpose}: ${CLIENT_IDS.join(", ")}`).argParser(
     listOf(oneOf("--client", CLIENT_IDS)),
   );
 
@@ -48,7 +53,12 @@ export const remoteFlags = () => [
 ];
 
 /** `--client`, `--scope`, `--env` and `--force`. */
-export const registerFlags = () => [clientFlag(), scopeFlag(), envFlag(), forceFlag()];
+export const registerFlags = () => [
+  clientFlag("register it in these"),
+  scopeFlag(),
+  envFlag(),
+  forceFlag(),
+];
 
 /** A command that we printed may be pasted back with its mask still in it. */
 export function refuseMask(what: string, text: string): void {

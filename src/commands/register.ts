@@ -11,16 +11,6 @@ import { listed, shownPath } from "../ui/text.ts";
 import type { Context } from "./command.ts";
 import { changeDiff, type Registration, registrationOf } from "./register-report.ts";
 
-export { nameProblem } from "../clients/names.ts";
-export { checkSelection } from "../clients/places.ts";
-export {
-  describeRegistrations,
-  nextSteps,
-  type Registration,
-  showRegistrations,
-} from "./register-report.ts";
-export { selectionOf } from "./register-selection.ts";
-
 export interface Request extends Selection {
   name: string;
   /** With the variables of `--env` already in it. */

@@ -8,7 +8,7 @@ import { CliError, UsageError } from "../errors.ts";
 import { resolveTyped } from "../files.ts";
 import type { Host } from "../host.ts";
 import { NAME } from "../self.ts";
-import { printable, shownPath } from "../ui/text.ts";
+import { listed, printable, shownPath } from "../ui/text.ts";
 import type { Context, Report } from "./command.ts";
 import { waitForClientsToQuit } from "./register.ts";
 import { entryDiff } from "./register-report.ts";
@@ -25,7 +25,8 @@ export async function restore(context: Context, flags: RestoreFlags): Promise<Re
   const backups = await chooseBackups(context, flags);
   const undos: Undo[] = [];
   for (const backup of backups) undos.push(await planUndo(backup));
-  if (flags.dryRun) return { ok: true, dryRun: true, restored: await preview(context, undos) };
+  if (flags.dryRun)
+    return { ok: true, dryRun: true, restored: await preview(context, undos, flags) };
 
   const contents: (Buffer | undefined)[] = [];
   for (const undo of undos) contents.push(await contentFor(context, undo, flags));
@@ -60,16 +61,16 @@ function outcomeOf({ backup, state, former }: Undo, content: Buffer | undefined,
 
 async function chooseBackups(context: Context, flags: RestoreFlags): Promise<Backup[]> {
   const { ui, host } = context;
+  const where = { host, projectDir: host.cwd };
   const changes = lastChanges(host);
   const newestOf = (places: Pick<Place, "path">[]) => {
     const paths = places.map(({ path }) => realPathOf(path));
     return changes.find(({ realPath }) => paths.includes(realPath)) ?? [];
   };
-  const nothing = (where: string) =>
-    new CliError("nothing-to-restore", `There is no change of ours to undo${where}.`);
+  const nothing = (place: string) =>
+    new CliError("nothing-to-restore", `There is no change of ours to undo${place}.`);
 
   if (flags.config !== undefined || flags.client?.length) {
-    const where = { host, projectDir: host.cwd };
     const files =
       flags.config === undefined
         ? selectedPlaces(selectionOf(context, flags.client ?? [], flags), where)
@@ -80,15 +81,19 @@ async function chooseBackups(context: Context, flags: RestoreFlags): Promise<Bac
       ` in ${files.flatMap(([first]) => (first ? shownPath(first.path, host) : [])).join(" or ")}`,
     );
   }
-  if (changes.length === 0) throw nothing("");
-  const choices = changes.map((backup) => ({
+  const inScope = allPlaces(CLIENT_IDS, where).filter(({ scope }) => scope === flags.scope);
+  const offered = flags.scope
+    ? [...new Set(inScope.flatMap((place) => newestOf([place])))]
+    : changes;
+  if (offered.length === 0) throw nothing(flags.scope ? ` in the ${flags.scope} scope` : "");
+  const choices = offered.map((backup) => ({
     value: backup.stem,
     label: `${shownPath(backup.path, host)}: ${deedOf(backup)}`,
     hint: new Date(backup.time).toLocaleString(),
   }));
   if (!ui.ask) {
     throw new UsageError(
-      "A file is needed, and there is no prompt to ask at.",
+      "A file is needed.",
       `Pass --client or --config. The last changes were:\n${choices.map(({ label }) => `  ${label}`).join("\n")}`,
     );
   }
@@ -113,16 +118,19 @@ async function contentFor({ ui, host }: Context, undo: Undo, flags: RestoreFlags
   return choice === "file" ? undo.former : undo.keepingEdits();
 }
 
-async function preview({ ui, host }: Context, undos: Undo[]) {
+async function preview({ ui, host }: Context, undos: Undo[], flags: RestoreFlags) {
   const previews = [];
   for (const undo of undos) {
-    const { file, backup, entries, state } = undo;
+    const { file, backup, entries, state, otherServers } = undo;
     const diff = await entryDiff(file, backup.name, [entries.now, entries.before], host);
     ui.print(`${diff}\n`);
-    if (state === "edited") {
-      ui.warn(
-        `${shownPath(backup.path, host)} has been edited since: pass --keep-edits or --force.`,
-      );
+    if (state === "edited" && !flags.keepEdits) {
+      const also =
+        otherServers.length > 0 ? `, also those to ${printable(listed(otherServers))}` : "";
+      const effect = flags.force
+        ? `. Those edits would go${also}.`
+        : ": pass --keep-edits or --force.";
+      ui.warn(`${shownPath(backup.path, host)} has been edited since${effect}`);
     }
     previews.push({ ...summaryOf(undo), diff });
   }

@@ -17,8 +17,8 @@ export interface RestoreFlags extends Omit<RegisterFlags, "env"> {
 
 export const define: Define = (command, act) => {
   const flags = [
-    clientFlag(),
-    scopeFlag(),
+    clientFlag("undo the last change in these"),
+    scopeFlag("user (the default with --client), project or local"),
     configFlag(),
     new Option("--keep-edits", "if the file was edited since, put back only the entry"),
     forceFlag("if the file was edited since, put back all of it").conflicts("keepEdits"),

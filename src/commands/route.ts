@@ -25,12 +25,13 @@ const SYNONYMS = new Map(
 );
 
 export function route(argv: string[]): Route {
-  const words = argv[0] === "help" ? [...argv.slice(1), "--help"] : argv;
+  const isFlag = argv[0] === "help" || argv[0] === "version";
+  const words = isFlag ? [...argv.slice(1), `--${argv[0]}`] : argv;
   const position = words.findIndex((word) => !LEADING_FLAGS.has(word));
   const first = words[position] ?? "";
   const name = first.toLowerCase();
   if (!Object.hasOwn(COMMANDS, name)) {
-    refuseMistypedCommand(first);
+    refuseCommandAsFolder(first);
     return { name: "create", named: false, args: words, commandLine: [] };
   }
   const after = words.slice(position + 1);
@@ -46,21 +47,27 @@ export function route(argv: string[]): Route {
     : { name, named: true, args: rest.slice(0, dashes), commandLine: rest.slice(dashes + 1) };
 }
 
-/** Any other first word is a folder to create, so a slip would otherwise make a project. */
-function refuseMistypedCommand(word: string): void {
+/** Where no command is named, a word is a folder to create, so a slip would make a project. */
+export function refuseCommandAsFolder(word = ""): void {
   const typed = word.toLowerCase();
   if (!/^[a-z]+$/.test(typed)) return;
-  const meant =
-    SYNONYMS.get(typed) ??
-    Object.keys(COMMANDS).find((name) =>
-      withinEdits(typed, name, name.length >= 7 && name[0] === typed[0] ? 2 : 1),
-    );
-  if (meant) {
-    throw new UsageError(
-      `There is no command "${word}". Did you mean "${meant}"?`,
-      `To create a project in a folder of that name, write it as ./${word}`,
-    );
+  const meant = SYNONYMS.get(typed) ?? Object.keys(COMMANDS).find((name) => isSlip(typed, name));
+  if (!meant) return;
+  throw new UsageError(
+    meant === typed
+      ? `The command "${word}" goes first, before the flags.`
+      : `There is no command "${word}". Did you mean "${meant}"?`,
+    `To create a project in a folder of that name, write it as ./${word}`,
+  );
+}
+
+function isSlip(typed: string, command: string): boolean {
+  // One other letter makes another word of a short one: calc is not call.
+  if (command.length <= 4 && typed.length === command.length) {
+    const sorted = (word: string) => [...word].sort().join("");
+    if (sorted(typed) !== sorted(command)) return false;
   }
+  return withinEdits(typed, command, command.length >= 7 && command[0] === typed[0] ? 2 : 1);
 }
 
 /** Whether at most `edits` insertions, deletions, replacements or swaps turn `a` into `b`. */

@@ -6,10 +6,11 @@ import { targetOf } from "../generate/open.ts";
 import { declaredSettings } from "../generate/settings.ts";
 import type { Target } from "../generate/target.ts";
 import type { Project } from "../languages/project.ts";
-import { findOnPath } from "../path-lookup.ts";
 import { applyChanges } from "../scaffold/apply.ts";
+import { selfCommand } from "../self.ts";
 import { listed, shownPath } from "../ui/text.ts";
 import type { Context } from "./command.ts";
+import type { RegisterFlags } from "./register-flags.ts";
 
 export type SecretValues = Map<string, string | undefined>;
 
@@ -22,14 +23,29 @@ export async function gatherSecrets(
   const values: SecretValues = new Map();
   for (const name of names) {
     const ask = dryRun ? undefined : ui.ask;
-    values.set(
-      name,
-      host.env[name] ||
-        (await ask?.secret(`The value of ${name} (Enter to set it later)`)) ||
-        undefined,
-    );
+    const value =
+      host.env[name]?.trim() || (await ask?.secret(`The value of ${name} (Enter to set it later)`));
+    values.set(name, value?.trim() || undefined);
   }
   return values;
+}
+
+/** For a secret that has a value. This shell's may be stale, so a terminal asks before it is taken. */
+export async function gatherReplacement(
+  { host, ui }: Context,
+  name: string,
+  stored: string,
+  { dryRun = false } = {},
+): Promise<SecretValues> {
+  const ask = dryRun ? undefined : ui.ask;
+  const inShell = host.env[name]?.trim();
+  const question = `${name} has another value in this shell. Store that one instead?`;
+  const isTaken = inShell && inShell !== stored && (!ask || (await ask.confirm(question, false)));
+  if (isTaken) ui.info(`The value of ${name} in this shell replaces the one in ${ENV_FILE}.`);
+  const value = isTaken
+    ? inShell
+    : await ask?.secret(`The new value of ${name} (Enter to keep it)`);
+  return new Map([[name, value?.trim() || undefined]]);
 }
 
 /** Puts the values in the draft, and gives a line for each secret that is still unset. */
@@ -68,11 +84,7 @@ export async function storeChecked(
   values: SecretValues,
 ): Promise<string[]> {
   const { dir } = target.draft;
-  if (
-    [...values.values()].some(Boolean) &&
-    target.draft.read(ENV_FILE) !== undefined &&
-    findOnPath("git", context.host)
-  ) {
+  if ([...values.values()].some(Boolean) && target.draft.read(ENV_FILE) !== undefined) {
     const { run } = await import("../processes.ts");
     if ((await run("git", ["ls-files", "--error-unmatch", ENV_FILE], context, { cwd: dir })).ok) {
       throw new CliError(
@@ -87,15 +99,23 @@ export async function storeChecked(
   return storeSecrets(target, values);
 }
 
-/** A declared secret may have any name, so only its project can tell that it is one. */
-export function refuseDeclaredSecrets({ host }: Context, project: Project, names: string[]): void {
-  const declared = declaredSettings(targetOf(project, host)).find(
-    ({ name, secret }) => secret && names.includes(name),
+/**
+ * The variables of `--env` that the project declares as secrets, which may have any name. Throws if
+ * one would go into a project's config.
+ */
+export async function secretsAmongVariables(
+  { host }: Context,
+  target: Target,
+  { env = [], scope }: RegisterFlags,
+): Promise<string[]> {
+  const names = declaredSettings(target).flatMap(({ name, secret }) =>
+    secret && env.some(([given]) => given === name) ? name : [],
   );
-  if (!declared) return;
+  const [first] = names;
+  if (!first || scope !== "project") return names;
   throw new UsageError(
-    `${declared.name} is one of this project's secrets, and a project's config is shared.`,
-    `Store it with: add secret ${declared.name}`,
+    `${first} is one of this project's secrets, and a project's config is shared.`,
+    `Leave it out of --env. In the project, this stores it: ${await selfCommand(host, ["add", "secret", first])}`,
   );
 }
 

@@ -1,7 +1,6 @@
 // Steps that several commands share, each with its progress line.
 import type { ServerEntry } from "../entry.ts";
 import type { Project } from "../languages/project.ts";
-import type { Surroundings } from "../probe/environment.ts";
 import type { Verification } from "../probe/verify.ts";
 import { counted, printable } from "../ui/text.ts";
 import type { Context } from "./command.ts";
@@ -26,12 +25,11 @@ export async function ensurePrepared(context: Context, project: Project): Promis
 export async function verifyWithProgress(
   context: Context,
   entry: ServerEntry,
-  surroundings?: Surroundings,
 ): Promise<Verification> {
   const { verifyServer } = await import("../probe/verify.ts");
   const verification = await context.ui.task(
     "Checking that the server answers",
-    () => verifyServer(entry, context, surroundings),
+    () => verifyServer(entry, context),
     ({ tools, pinged }) =>
       `The server lists ${counted(tools.length, "tool")}${pinged ? " and answers ping" : ""}`,
   );

@@ -4,15 +4,13 @@ import { UsageError } from "../errors.ts";
 import {
   clientFlag,
   envFlag,
-  type Pair,
   type RegisterFlags,
+  type RemoteFlags,
   remoteFlags,
   scopeFlag,
 } from "./register-flags.ts";
 
-export interface TargetFlags extends Pick<RegisterFlags, "client" | "scope" | "env"> {
-  header?: Pair[];
-  tokenEnv?: string;
+export interface TargetFlags extends Pick<RegisterFlags, "client" | "scope">, RemoteFlags {
   /** In milliseconds. */
   timeout?: number;
   wire?: boolean;
@@ -26,7 +24,7 @@ const LONGEST_TIMEOUT_S = 86_400;
 export const wireFlag = () => new Option("--wire", "show the JSON-RPC traffic on stderr");
 
 export const targetFlags = (defaultSeconds: number) => [
-  clientFlag(),
+  clientFlag("only entries in these"),
   scopeFlag("only entries in the user, project or local scope"),
   envFlag(),
   ...remoteFlags(),

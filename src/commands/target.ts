@@ -1,7 +1,7 @@
 // What `doctor`, `inspect` and `call` are pointed at.
 import { existsSync, realpathSync } from "node:fs";
 import { basename } from "node:path";
-import { inlined, valuesOf, withValues } from "../clients/shape.ts";
+import { valuesOf, withValues } from "../clients/shape.ts";
 import { sameData } from "../config/format.ts";
 import { type Inventory, type Registered, takeInventory } from "../doctor/registered.ts";
 import { standingsIn } from "../doctor/standing.ts";
@@ -10,7 +10,7 @@ import { CliError, UsageError } from "../errors.ts";
 import { resolveTyped } from "../files.ts";
 import { listed } from "../ui/text.ts";
 import type { Context } from "./command.ts";
-import { sourceOf } from "./install-source.ts";
+import { isUrl, refuseRemoteFlags, remoteServer, withTokens } from "./remote.ts";
 import type { TargetFlags } from "./target-flags.ts";
 
 export type Target =
@@ -36,10 +36,7 @@ export async function resolveTarget(
   const { host, commandLine } = context;
   const typed = given?.trim() || ".";
   const surroundings = { cwd: host.cwd, env: host.env };
-  const isUrl = /^https?:\/\//i.test(typed);
-  if (!isUrl && (flags.header || flags.tokenEnv)) {
-    throw new UsageError("--header and --token-env go with a URL.", "A local server takes --env.");
-  }
+  if (!isUrl(typed)) refuseRemoteFlags(flags);
   if (commandLine.length > 0) {
     if (given !== undefined) throw new UsageError("Give either a target or -- COMMAND, not both.");
     const [command = "", ...args] = commandLine;
@@ -47,9 +44,8 @@ export async function resolveTarget(
     const name = basename(args.find((arg) => /^[^-].*(mcp|server|\.\w+$)/.test(arg)) ?? command);
     return { kind: "direct", subject: { name, entry, surroundings } };
   }
-  if (isUrl) {
-    if (!URL.canParse(typed) || /\s/.test(typed)) throw new UsageError("That is not a whole URL.");
-    const entry = await remoteEntry(context, typed, flags);
+  if (isUrl(typed)) {
+    const entry = withTokens(remoteServer(typed, flags), host);
     return { kind: "direct", subject: { name: new URL(typed).host, entry, surroundings } };
   }
 
@@ -64,15 +60,6 @@ export async function resolveTarget(
   if (alike.size === 0 && existsSync(path)) return { kind: "path", path: realpathSync(path) };
   const [name = typed] = alike.size === 1 ? alike : [];
   return { kind: "name", name, inventory };
-}
-
-async function remoteEntry(context: Context, url: string, flags: TargetFlags) {
-  const source = await sourceOf(context, undefined, { ...flags, url, verify: false });
-  return inlined({ entry: await source.entry(), references: source.references ?? {} }, (name) => {
-    const token = context.host.env[name]?.trim();
-    if (token) return token;
-    throw new CliError("token-unset", `${name} is not set.`);
-  });
 }
 
 /** The one server that a target stands for. A project is started as from this shell. */

@@ -6,13 +6,11 @@ import { own } from "../config/format.ts";
 import { CliError, UsageError } from "../errors.ts";
 import { NAME } from "../self.ts";
 import { listed, shownPath } from "../ui/text.ts";
+import { notGiven } from "../ui/ui.ts";
 import type { Context, Report } from "./command.ts";
-import {
-  applyRegistration,
-  previewRegistration,
-  selectionOf,
-  showRegistrations,
-} from "./register.ts";
+import { applyRegistration, previewRegistration } from "./register.ts";
+import { showRegistrations } from "./register-report.ts";
+import { selectionOf } from "./register-selection.ts";
 import type { UninstallFlags } from "./uninstall.ts";
 
 type Found = Reading & { error?: undefined };
@@ -81,12 +79,7 @@ async function chosenAtPrompt(context: Context, name: string, { scope }: Uninsta
   const found = holding(name, readings).filter(({ places }) => !scope || places[0].scope === scope);
   const absence = `No client has a server "${name}"${scope ? ` in its ${scope} scope` : ""}.`;
   if (found.length === 0) throw notFound(absence, name, readings);
-  if (!ui.ask) {
-    throw new UsageError(
-      "A client is needed, and there is no prompt to ask at.",
-      `Pass ${flagsFor(found)}.`,
-    );
-  }
+  if (!ui.ask) throw notGiven("A client", flagsFor(found));
   const choices = found.map(({ places }, index) => ({
     value: String(index),
     label: `${listed(labelsOf(places))} (${places[0].scope})`,

@@ -8,7 +8,14 @@ export interface UninstallFlags extends Pick<RegisterFlags, "client" | "scope"> 
 }
 
 export const define: Define = (command, act) => {
-  const flags = [clientFlag(), scopeFlag(), configFlag(), dryRunFlag(), yesFlag(), jsonFlag()];
+  const flags = [
+    clientFlag("remove it from these"),
+    scopeFlag("user (the default with --client), project or local"),
+    configFlag(),
+    dryRunFlag(),
+    yesFlag(),
+    jsonFlag(),
+  ];
   for (const flag of flags) command.addOption(flag);
   command.argument("<name>", "the server's name, as `list` shows it").action(
     act(async (context, name: string, parsed: UninstallFlags) => {

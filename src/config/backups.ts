@@ -12,14 +12,14 @@ const KEPT_IN_ALL = 200;
 const BACKUP_FILE = /^(\d{15}-[0-9a-f]{16})\.(json|bak)$/;
 
 /** Which entry a write was about. A `restore` keeps what it overwrote, but is not itself undone. */
-export interface Subject {
+export interface Deed {
   action: "add" | "replace" | "remove" | "restore";
   format: "json" | "toml";
   table: string[];
   name: string;
 }
 
-export interface Backup extends Subject {
+export interface Backup extends Deed {
   version: number;
   path: string;
   realPath: string;
@@ -75,7 +75,7 @@ export function saveBackup(
   host: Host,
   { path, realPath, bytes }: Snapshot,
   after: Buffer | undefined,
-  subject: Subject,
+  deed: Deed,
 ): Backup {
   const folder = backupFolder(host);
   mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
@@ -89,7 +89,7 @@ export function saveBackup(
     path,
     realPath,
     time: new Date().toISOString(),
-    ...subject,
+    ...deed,
     before: digestOf(bytes),
     after: digestOf(after),
   };

@@ -3,7 +3,7 @@ import type { Host, Runtime } from "../host.ts";
 import { type Backup, copyOf, digestOf, discardBackup, listBackups } from "./backups.ts";
 import { type ConfigFile, loadFormat, parseConfig } from "./config.ts";
 import { refuseUnwritable, type Snapshot, takeSnapshot } from "./disk.ts";
-import { type Fields, own } from "./format.ts";
+import { differingKeys, type Fields, own } from "./format.ts";
 import { changedMeanwhile, overwrite, putBytes, whileLocked } from "./write.ts";
 
 /** How to take back one write. */
@@ -17,6 +17,8 @@ export interface Undo {
   state: "as we left it" | "edited" | "already undone";
   /** The entry as it is now, as far as the file can be read, and as it was. */
   entries: { now: unknown; before: unknown };
+  /** The names of other entries that differ from then. */
+  otherServers: string[];
   /** The present file with only the entry put back. Throws if that file cannot be edited. */
   keepingEdits(): Buffer;
 }
@@ -42,16 +44,17 @@ export async function planUndo(backup: Backup): Promise<Undo> {
   const undone = digest === backup.before;
   if (!undone) refuseUnwritable(current);
 
-  const entryIn = (snapshot: Snapshot) => {
+  const serversIn = (snapshot: Snapshot) => {
     try {
-      return own(parseConfig(file, snapshot, format).servers, name);
+      return parseConfig(file, snapshot, format).servers;
     } catch (error) {
       // A broken file is one more reason to restore.
-      if (error instanceof CliError) return undefined;
+      if (error instanceof CliError) return {};
       throw error;
     }
   };
-  const entries = { now: entryIn(current), before: entryIn(copy) };
+  const [now, before] = [serversIn(current), serversIn(copy)];
+  const entries = { now: own(now, name), before: own(before, name) };
   return {
     backup,
     file,
@@ -59,6 +62,7 @@ export async function planUndo(backup: Backup): Promise<Undo> {
     former: copy.bytes,
     state: undone ? "already undone" : digest === backup.after ? "as we left it" : "edited",
     entries,
+    otherServers: differingKeys(now, before).filter((other) => other !== name),
     keepingEdits: () =>
       parseConfig(file, current, format).edited(name, entries.before as Fields | undefined),
   };
@@ -74,8 +78,8 @@ export async function applyUndo(
   return whileLocked(file, runtime, async () => {
     let saved: Backup | undefined;
     if (state === "edited") {
-      const subject = { action: "restore", format, table, name } as const;
-      saved = await overwrite(current, bytes, subject, runtime);
+      const deed = { action: "restore", format, table, name } as const;
+      saved = await overwrite(current, bytes, deed, runtime);
       if (!saved) throw changedMeanwhile(backup.path);
     } else if (state === "as we left it" && !(await putBytes(current, bytes))) {
       throw changedMeanwhile(backup.path);

@@ -5,9 +5,9 @@ import type { Runtime } from "../host.ts";
 import {
   type Backup,
   backupFolder,
+  type Deed,
   discardBackup,
   pruneBackups,
-  type Subject,
   saveBackup,
 } from "./backups.ts";
 import { type Config, type ConfigFile, readConfig } from "./config.ts";
@@ -42,7 +42,7 @@ export async function writeEntry(edit: EntryEdit, runtime: Runtime): Promise<Bac
   const { file, servers } = edit.config;
   const expected = own(servers, name);
   const action = entry ? (expected === undefined ? "add" : "replace") : "remove";
-  const subject = { action, format: file.format, table: file.table, name } as const;
+  const deed = { action, format: file.format, table: file.table, name } as const;
 
   return whileLocked(file, runtime, async () => {
     let { config } = edit;
@@ -54,7 +54,7 @@ export async function writeEntry(edit: EntryEdit, runtime: Runtime): Promise<Bac
         throw changedMeanwhile(file.path);
       }
       const bytes = config.edited(name, entry);
-      const backup = await overwrite(config.snapshot, bytes, subject, runtime, file.shared);
+      const backup = await overwrite(config.snapshot, bytes, deed, runtime, file.shared);
       if (backup) return backup;
     }
     throw changedMeanwhile(file.path);
@@ -89,14 +89,14 @@ export async function whileLocked<Result>(
 export async function overwrite(
   old: Snapshot,
   bytes: Buffer | undefined,
-  subject: Subject,
+  deed: Deed,
   { host }: Runtime,
   shared = false,
 ): Promise<Backup | undefined> {
   refuseUnwritable(old);
   let backup: Backup;
   try {
-    backup = saveBackup(host, old, bytes, subject);
+    backup = saveBackup(host, old, bytes, deed);
   } catch (error) {
     const message = `${old.path} was not changed, since no backup could be made: ${causeOf(error)}.`;
     throw new CliError("backup-failed", message, { hint: `Backups go in ${backupFolder(host)}` });
@@ -107,7 +107,11 @@ export async function overwrite(
   } finally {
     if (!written) discardBackup(backup.stem);
   }
-  pruneBackups(host, old.realPath);
+  try {
+    pruneBackups(host, old.realPath);
+  } catch {
+    // The file has been changed, and a spare backup must not make it seem otherwise.
+  }
   return written ? backup : undefined;
 }
 

@@ -5,13 +5,12 @@ import type { Reading } from "../clients/inventory.ts";
 import { launchOf } from "../clients/launch.ts";
 import { isHttp } from "../entry.ts";
 import { CliError } from "../errors.ts";
-import { isFile, readText } from "../files.ts";
+import { isFile, isWithin, readText } from "../files.ts";
 import type { Host } from "../host.ts";
 import { openProject } from "../languages/open.ts";
 import type { Project } from "../languages/project.ts";
 import { mainPathOf } from "./path-rules.ts";
 import { dependsOnProject, type Inventory, type Registered } from "./registered.ts";
-import { isWithin } from "./standing.ts";
 import type { Subject } from "./subject.ts";
 
 export interface Agenda {

@@ -1,5 +1,5 @@
 // What a server's answer shows, or the way in which it gave none.
-import { own } from "../config/format.ts";
+import { type Fields, own } from "../config/format.ts";
 import { type HttpEntry, isHttp } from "../entry.ts";
 import { messageOf } from "../errors.ts";
 import type { Host } from "../host.ts";
@@ -8,33 +8,21 @@ import type { HttpRecord } from "../probe/http-transport.ts";
 import { LimitPassed } from "../probe/limits.ts";
 import { questionIn } from "../probe/question.ts";
 import { describeFailure, type Failure } from "../probe/session.ts";
-import type { ProcessRecord } from "../probe/stdio-transport.ts";
-import { outputOf } from "../probe/stdio-transport.ts";
-import { counted } from "../ui/text.ts";
+import { outputOf, type ProcessRecord } from "../probe/stdio-transport.ts";
+import { counted, seconds } from "../ui/text.ts";
 import { error, type Fault, warning } from "./finding.ts";
 import { type Subject, starterOf } from "./subject.ts";
 import { checkTools, type ListedTool, type ToolFault } from "./tool-rules.ts";
 
 const SLOW_MS = 10_000;
 const TOOLS_NAMED = 8;
-/** The clients that are known to open with `initialize` and nothing else. */
-const LEGACY_CLIENTS = ["gemini", "opencode"];
-const MODERN_CLIENTS = ["claude-code", "codex", "copilot"];
-
-const seconds = (ms: number) => `${Math.round(ms / 100) / 10} s`;
 
 /** How long the client waits for this server, where that is known, and what changes it. */
 export function patienceOf({ registered }: Subject, host: Host) {
   if (!registered) return undefined;
   const { raw, place } = registered;
-  const chosen: Record<string, number> = {
-    "claude-code": Number(host.env.MCP_TIMEOUT),
-    codex: Number(own(raw, "startup_timeout_sec")) * 1000 || Number(own(raw, "startup_timeout_ms")),
-    gemini: Number(own(raw, "timeout")),
-    opencode: Number(own(raw, "timeout")),
-  };
-  const { id, startupTimeout } = place.client;
-  const ms = chosen[id] ?? 0;
+  const { startupTimeout } = place.client;
+  const ms = startupTimeout?.chosenMs(raw as Fields, host) ?? 0;
   return startupTimeout && { ...startupTimeout, ...(ms > 0 && { ms }), chosen: ms > 0 };
 }
 
@@ -87,11 +75,11 @@ export function eraFault(eras: Era[], { registered }: Subject): Fault | undefine
     return warning(
       "legacy-only",
       `It does not serve revision ${MODERN_REVISION}, so clients fall back to an older one.`,
-      "Nothing, unless it is yours: then move to version 2 of its MCP SDK.",
+      "It works as it is. If you maintain it, move to version 2 of its MCP SDK.",
     );
   }
-  if (eras.includes("legacy") || MODERN_CLIENTS.includes(client?.id ?? "")) return undefined;
-  const isFatal = LEGACY_CLIENTS.includes(client?.id ?? "");
+  if (eras.includes("legacy") || client?.speaksModern) return undefined;
+  const isFatal = client?.speaksModern === false;
   return (isFatal ? error : warning)(
     "modern-only",
     `It serves only revision ${MODERN_REVISION}, and ${isFatal ? `${client?.label} opens` : "many clients open"} with initialize.`,
@@ -109,12 +97,8 @@ export function sseFault({ registered }: Subject): Fault {
 
 /** One fault for each kind, however many tools have it. */
 export function toolListFaults(tools: ListedTool[], { name, registered }: Subject): Fault[] {
-  const room: Record<string, number> = {
-    "claude-code": 64 - `mcp__${name}__`.length,
-    cursor: 60 - name.length,
-  };
   const kinds = new Map<string, [ToolFault, ...ToolFault[]]>();
-  for (const fault of checkTools(tools, room[registered?.place.client.id ?? ""])) {
+  for (const fault of checkTools(tools, registered?.place.client.longestToolName?.(name))) {
     const kind = `${fault.severity} ${fault.code} ${fault.fix}`;
     if (!kinds.get(kind)?.push(fault)) kinds.set(kind, [fault]);
   }
@@ -146,7 +130,7 @@ export function failureFault(failure: Failure, subject: Subject): Fault {
   if (fault) return fault;
   if (!timedOut) {
     const step = connected ? "tools/list" : "The handshake";
-    const fix = "See the traffic with create-mcp-server inspect --wire, and correct that answer.";
+    const fix = "See the traffic with the inspect command and --wire, and correct that answer.";
     return error("protocol-error", `${step} failed: ${messageOf(thrown)}`, fix, { evidence });
   }
   const url = evidence?.match(/(?:listening|running|serving).{0,80}?(https?:\/\/\S+)/i)?.[1];

@@ -120,6 +120,8 @@ async function entryCase(
   const secret = await rules.secretFault(registered, where, runtime);
   if (standing === "disabled")
     return { ...base, faults: present(secret), skipped: "it is disabled" };
+  const supplier = isFields(raw) && place.client.suppliedBy?.(raw);
+  if (supplier) return { ...base, faults: [], skipped: `its command comes from ${supplier}` };
   const misshapen = rules.shapeFault(registered);
   if (misshapen) return { ...base, faults: present(misshapen, secret) };
 

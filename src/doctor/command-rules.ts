@@ -5,19 +5,14 @@ import type { StdioEntry } from "../entry.ts";
 import { CliError } from "../errors.ts";
 import { isFile } from "../files.ts";
 import type { Runtime } from "../host.ts";
-import {
-  lastingExecutable,
-  lastingNode,
-  pathForShebang,
-  shebangProgram,
-} from "../languages/interpreter.ts";
+import { lastingExecutable, lastingNode } from "../languages/interpreter.ts";
+import { NODE, PYTHON, pathForShebang, shebangProgram, UV } from "../languages/scripts.ts";
 import { findOnPath } from "../path-lookup.ts";
 import { desktopSurroundings } from "../probe/environment.ts";
 import { error, type Fault, warning } from "./finding.ts";
-import { type LocalSubject, runsInTerminal, starterOf } from "./subject.ts";
+import { type LocalSubject, starterOf } from "./subject.ts";
 
 const VERSIONED = /[\\/](\.?nvm|\.?fnm\w*|\.volta|\.asdf|mise|\.pyenv|Cellar|nix[\\/]store)[\\/]/i;
-const NODE = /^node(js)?(\.exe)?$/i;
 const LAUNCHER = /^(npx|npm|pnpm|yarn|bunx?|deno|uvx?|pipx|docker)(\.\w+)?$/i;
 
 export const hasFolder = (word: string) => /[\\/]/.test(word);
@@ -54,7 +49,7 @@ export function splitFault({ entry }: LocalSubject, { host }: Runtime): Fault | 
 }
 
 /** Code and shell lines are rightly one argument. */
-const TAKES_A_LINE = /^(-\w*[ce]|--eval|\/[ck])$/i;
+export const TAKES_A_LINE = /^(-\w*[ce]|--eval|\/[ck])$/i;
 
 /** An argument written as for a shell. Some servers want that, so `isSuspect` must agree. */
 export function argumentFault(
@@ -109,7 +104,7 @@ async function lookupFault(program: string, subject: LocalSubject, runtime: Runt
   const { entry, surroundings, registered } = subject;
   const isOn = (PATH = "") => findOnPath(program, { ...host, env: { PATH } });
   const reached = isOn(entry.env.PATH ?? surroundings.env.PATH ?? surroundings.env.Path);
-  const isSure = entry.env.PATH || !registered || runsInTerminal(registered.place.client);
+  const isSure = entry.env.PATH || !registered || registered.place.client.runsInTerminal;
   if (reached && (isSure || isOn(desktopSurroundings(host).env.PATH))) return undefined;
 
   const named =
@@ -192,12 +187,12 @@ async function vanishedFault(path: string, runtime: Runtime): Promise<Fault> {
 }
 
 export function movedFault(path: string, command: string): Fault {
-  const venv = /(^|[\\/])(python[\d.]*|uv)(\.exe)?$|venv[\\/]/i.test(command)
+  const venv = [PYTHON, UV, /venv[\\/]/].some((sign) => sign.test(command))
     ? " If it was moved, first delete its .venv and make it again, as with uv sync: the scripts in it hold the old path."
     : "";
   return error(
     "path-missing",
     `${path} does not exist. The project may have been moved, renamed or deleted.`,
-    `Correct the path, or run create-mcp-server install --force in the project's new folder.${venv}`,
+    `Correct the path, or run the install command with --force in the project's new folder.${venv}`,
   );
 }

@@ -24,8 +24,8 @@ export function shapeFault({ name, raw, place }: Registered): Fault | undefined 
   const isRemote = !("command" in fields) && URL_KEYS.some((key) => key in fields);
   const problem = client.names?.reserved?.includes(name)
     ? [`${client.label} keeps the name "${name}" for itself.`, "Rename the entry."]
-    : client.id === "codex" && !client.names?.pattern.test(name)
-      ? [`Codex allows only ${client.names?.allowed} in a name.`, "Rename the entry."]
+    : client.names?.onLoad && !client.names.pattern.test(name)
+      ? [`${client.label} allows only ${client.names.allowed} in a name.`, "Rename the entry."]
       : (isRemote ? remoteProblem : localProblem)(fields, place);
   return problem && error("entry-invalid", problem[0] as string, problem[1] as string);
 }
@@ -40,8 +40,7 @@ function remoteProblem(fields: Fields, { client, shape }: Place): Problem {
   if (!URL_KEYS.some((key) => isText(fields[key]))) {
     return ["Its URL is not a string.", "Put the address in quotes."];
   }
-  const types = { "claude-code": ["http", "streamable-http", "sse", "ws"], opencode: ["remote"] };
-  const taken = types[client.id as keyof typeof types];
+  const taken = client.remoteTypes;
   if (taken && !taken.includes(fields.type as string)) {
     return [`${client.label} needs a type beside a URL.`, `Set "type": "${taken[0]}".`];
   }

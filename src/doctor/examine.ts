@@ -9,8 +9,9 @@ import { describeFailure, type Failure, probeEitherEra, type Use } from "../prob
 import { outputOf, type ProcessRecord } from "../probe/stdio-transport.ts";
 import { type Survey, survey } from "../probe/survey.ts";
 import * as rules from "./answer-rules.ts";
-import { argumentFault, programFault, splitFault } from "./command-rules.ts";
-import { type Crash, crashCause } from "./crash-rules.ts";
+import { argumentFault, hasFolder, programFault, splitFault } from "./command-rules.ts";
+import type { Crash } from "./crash.ts";
+import { crashCause } from "./crash-rules.ts";
 import { error, type Fault, isError } from "./finding.ts";
 import { mainPathOf, pathFaults } from "./path-rules.ts";
 import { notInstalled } from "./project-rules.ts";
@@ -53,7 +54,7 @@ export async function launchFaults(subject: Subject, runtime: Runtime): Promise<
   if (split) return [split];
   const paths = pathFaults(subject, runtime.host);
   const aboutCommand =
-    paths.some(isError) && !isAbsolute(entry.command) && /[\\/]/.test(entry.command);
+    paths.some(isError) && !isAbsolute(entry.command) && hasFolder(entry.command);
   const program = aboutCommand ? undefined : await programFault(subject, runtime);
   const saidAlready = program?.code === "path-missing" && paths.some(isError);
   return program && !saidAlready ? [program, ...paths] : paths;

@@ -38,7 +38,14 @@ export async function fileFaults(reading: Reading, inventory: Inventory): Promis
 function rejectedSyntax(config: Config): FileFault[] {
   const { file, rejection, hasByteOrderMark, servers } = config;
   const faults: FileFault[] = [];
-  if (rejection) faults.push(error("config-rejected", rejection.message, "Remove them."));
+  if (rejection)
+    faults.push(
+      error(
+        "config-rejected",
+        rejection.message,
+        "Remove every comment and trailing comma that the client cannot read.",
+      ),
+    );
   const client = hasByteOrderMark && file.rejectedBy?.["a byte-order mark"];
   if (client) {
     const message = `${file.path} begins with a byte-order mark, which ${client} cannot read.`;

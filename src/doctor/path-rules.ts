@@ -3,20 +3,22 @@ import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { own } from "../config/format.ts";
 import type { StdioEntry } from "../entry.ts";
-import { findUp, resolveTyped } from "../files.ts";
+import { findUp } from "../files.ts";
 import type { Host } from "../host.ts";
-import { scriptIndex } from "../languages/interpreter.ts";
-import { hasFolder, movedFault } from "./command-rules.ts";
+import { INTERPRETER, scriptIndex, UV } from "../languages/scripts.ts";
+import { hasFolder, movedFault, TAKES_A_LINE } from "./command-rules.ts";
 import { error, type Fault, warning } from "./finding.ts";
 import { notBuilt } from "./project-rules.ts";
-import { type LocalSubject, runsInTerminal, starterOf } from "./subject.ts";
+import { type LocalSubject, starterOf } from "./subject.ts";
 
 const TILDE = /^~($|[\\/])/;
+/** Their arguments go to a shell with another home. */
+const RUNS_ELSEWHERE = /(^|[\\/])(ssh|wsl)(\.exe)?$/i;
 const DOTTED = /^\.\.?[\\/]/;
 
 /** Which word of the command line, the command being 0, is the script or the project. Else -1. */
 function mainWord({ command, args }: StdioEntry): number {
-  if (!/(^|[\\/])uv(\.exe)?$/i.test(command)) return scriptIndex(command, args) + 1 || -1;
+  if (!UV.test(command)) return scriptIndex(command, args) + 1 || -1;
   const folder = args.findIndex((arg) => arg === "--directory" || arg === "--project");
   if (folder !== -1) return folder + 2;
   const moves = args.some((arg) => arg.startsWith("--directory="));
@@ -45,21 +47,28 @@ export function pathFaults(subject: LocalSubject, host: Host): Fault[] {
   const main = mainWord(entry);
   return [entry.command, ...entry.args].flatMap((word, index) => {
     const isVital = index === main || (index === 0 && hasFolder(word));
-    if (TILDE.test(word)) {
-      const path = resolveTyped(word, host);
-      // A server may expand it in its own arguments.
-      return (isVital ? error : warning)(
-        "path-tilde",
-        `No client expands the ~ in ${word}.`,
-        `Write it as ${path}.`,
-        { repair: withWord(index, path) },
-      );
-    }
+    if (TILDE.test(word)) return tildeFault(word, index, isVital, entry, host) ?? [];
     if (isAbsolute(word))
       return index === main && !existsSync(word) ? missingFault(word, entry, host) : [];
     if (!isVital && !DOTTED.test(word)) return [];
     return relativeFault(word, index, isVital, subject, host) ?? [];
   });
+}
+
+function tildeFault(word: string, index: number, isVital: boolean, entry: StdioEntry, host: Host) {
+  const isForShell =
+    TAKES_A_LINE.test(entry.args[index - 2] ?? "") && INTERPRETER.test(entry.command);
+  if (!isVital && (isForShell || RUNS_ELSEWHERE.test(entry.command))) return undefined;
+  const path = host.home + word.slice(1);
+  // A server may expand it in its own arguments, or mean something else by it.
+  return (isVital ? error : warning)(
+    "path-tilde",
+    `No client expands the ~ in ${word}.`,
+    `Write it as ${path}.`,
+    {
+      repair: isVital || existsSync(path) ? withWord(index, path) : undefined,
+    },
+  );
 }
 
 function missingFault(path: string, { command }: StdioEntry, host: Host): Fault {
@@ -86,7 +95,7 @@ function relativeFault(
     return isVital && !existsSync(path) ? missingFault(path, entry, host) : undefined;
   }
   // In a terminal, it can well mean whichever project the person is in.
-  if (!isVital && runsInTerminal(registered.place.client)) return undefined;
+  if (!isVital && registered.place.client.runsInTerminal) return undefined;
 
   const wanted = wantedFolder(subject);
   const folders = wanted ? [wanted] : [namedDir ?? host.home, host.home];
@@ -98,7 +107,7 @@ function relativeFault(
     `${word} is a relative path, and ${starterOf(subject)} ${why}.`,
     meant
       ? `Write it as ${meant}.`
-      : "Write the full path, or run create-mcp-server doctor . --fix in the folder that it is in.",
+      : "Write the full path, or run this again as doctor . --fix in the folder that it is in.",
     { repair: meant ? withWord(index, meant) : undefined },
   );
 }

@@ -1,4 +1,5 @@
-import { type Fields, isFields, own } from "../config/format.ts";
+import { type Fields, isFields } from "../config/format.ts";
+import { referredTo } from "../json-pointer.ts";
 import { error, type Fault, warning } from "./finding.ts";
 
 type Role = "inputSchema" | "outputSchema";
@@ -101,17 +102,6 @@ function malformed(schema: Fields, path: string, root: Fields): Fault | undefine
     return invalid(`a $ref to ${$ref}, which is not there,`, "Include what the $ref points to.");
   }
   return undefined;
-}
-
-/** What a `$ref` within the same schema points to. */
-export function referredTo(reference: string, root: unknown): unknown {
-  if (!/^#(\/|$)/.test(reference)) return undefined;
-  const { unescape: unescaped } = process.getBuiltinModule("node:querystring");
-  return reference
-    .split("/")
-    .slice(1)
-    .map((part) => unescaped(part).replaceAll("~1", "/").replaceAll("~0", "~"))
-    .reduce((value, key) => (Array.isArray(value) ? value[Number(key)] : own(value, key)), root);
 }
 
 function* unportable(schema: Fields, path: string): Iterable<Fault> {

@@ -1,5 +1,5 @@
 // Whether a client would start an entry at all. Each keeps that apart from the entry.
-import { dirname, join, sep } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import type { Where } from "../clients/client.ts";
 import { repositoryRoot } from "../clients/folders.ts";
 import type { ClientId } from "../clients/ids.ts";
@@ -8,6 +8,7 @@ import { placesOf } from "../clients/places.ts";
 import { isDisabled } from "../clients/shape.ts";
 import { realPathOf } from "../config/disk.ts";
 import { type Fields, own } from "../config/format.ts";
+import { isWithin } from "../files.ts";
 import { type Registered, settingsAt } from "./registered.ts";
 
 export type Standing = "enabled" | "disabled" | "unapproved";
@@ -15,9 +16,6 @@ type Read = typeof settingsAt;
 type Judge = (entry: Registered, where: Where, read: Read) => Promise<Standing>;
 
 const holds = (list: unknown, item: string) => Array.isArray(list) && list.includes(item);
-
-export const isWithin = (path: string, folder: string) =>
-  (path + sep).startsWith(folder.endsWith(sep) ? folder : folder + sep);
 
 const approvedIf = (trusted: boolean, { place }: Registered): Standing =>
   trusted || place.scope !== "project" ? "enabled" : "unapproved";
@@ -67,6 +65,7 @@ const JUDGES: Partial<Record<ClientId, Judge>> = {
       Object.entries(await beside("trustedFolders.json")).some(
         ([folder, level]) =>
           level !== "DO_NOT_TRUST" &&
+          isAbsolute(folder) &&
           isWithin(where.projectDir, level === "TRUST_PARENT" ? dirname(folder) : folder),
       );
     return approvedIf(trusted, entry);
@@ -76,7 +75,7 @@ const JUDGES: Partial<Record<ClientId, Judge>> = {
     const { trustedFolders } = await read(join(copilotHome(host), "config.json"));
     const folders = Array.isArray(trustedFolders) ? trustedFolders.map(String) : [];
     return approvedIf(
-      folders.some((folder) => isWithin(projectDir, folder)),
+      folders.some((folder) => isAbsolute(folder) && isWithin(projectDir, folder)),
       entry,
     );
   },

@@ -9,7 +9,7 @@ import type { Host, Variables } from "../host.ts";
 import type { Project } from "../languages/project.ts";
 import { desktopSurroundings, type Surroundings } from "../probe/environment.ts";
 import { envFileText } from "../probe/masks.ts";
-import { isSecretName } from "../redact.ts";
+import { isSecretName } from "../secret-names.ts";
 import type { Registered } from "./registered.ts";
 
 /** A server, and how it is to be started. */
@@ -30,10 +30,6 @@ export const isLocal = (subject: Subject): subject is LocalSubject => !isHttp(su
 /** Who starts it, for a sentence. */
 export const starterOf = ({ registered }: Subject) =>
   registered?.place.client.label ?? "a desktop client";
-
-/** The others are apps, which may be opened without a shell. */
-export const runsInTerminal = ({ id, inherits }: Client) =>
-  id === "codex" || Boolean(inherits?.startsWith("all"));
 
 /** The host without the PATH entries that lead into the working folder, as `npx` adds them. */
 export function withoutLocalPath(host: Host): Host {
@@ -73,7 +69,7 @@ export function subjectOf(registered: Registered, where: Where): Subject | strin
   if (own(raw, "type") === "ws") return "it is reached by WebSocket";
 
   // A user's entry must work in any folder, and so is never started in this one.
-  const elsewhere = runsInTerminal(client) ? host.home : desktopSurroundings(host).cwd;
+  const elsewhere = client.runsInTerminal ? host.home : desktopSurroundings(host).cwd;
   const cwd = scope === "user" ? elsewhere : projectDir;
   if (!isHttp(entry)) {
     if (place.wslDistro) {
@@ -81,7 +77,7 @@ export function subjectOf(registered: Registered, where: Where): Subject | strin
       if (flag !== "-d" || distro !== place.wslDistro || !command) return "it runs on Windows";
       entry = { ...entry, command, args };
     }
-    const envFile = ["cursor", "vscode"].includes(client.id) && own(raw, "envFile");
+    const envFile = client.readsEnvFile && own(raw, "envFile");
     const stored = envFile
       ? (parseEnv(
           envFileText(resolve(cwd, expand(String(envFile), place.expansion, where))),

@@ -1,27 +1,10 @@
-// Adds to a project's manifest by splicing, so that its owner's layout and versions stay.
-import { TextFault } from "../config/format.ts";
-import { setValue } from "../config/json.ts";
+// Adds tested versions to a project's dependencies, and leaves those that its owner has.
 import { addItem } from "../config/toml-splice.ts";
 import { type PackageJson, parsePackageJson } from "../languages/node.ts";
-import { parsePyproject } from "../languages/python.ts";
 import { normalizedName } from "../languages/python-install.ts";
 import { readTemplate } from "../scaffold/render.ts";
+import { MANIFEST, PYPROJECT, readPackageJson, readPyproject, setInJson } from "./manifest.ts";
 import type { Target } from "./target.ts";
-
-export const MANIFEST = "package.json";
-
-export function readPackageJson({ draft }: Target): PackageJson {
-  return parsePackageJson(draft.read(MANIFEST) ?? "{}", MANIFEST);
-}
-
-export function setInJson({ draft }: Target, path: string, keys: string[], value: unknown): void {
-  try {
-    draft.write(path, setValue(draft.read(path) ?? "", keys, value));
-  } catch (error) {
-    if (!(error instanceof TextFault)) throw error;
-    draft.conflict(path, error.message);
-  }
-}
 
 /** Adds what the package.json in a template's folder depends on, and says whether any was new. */
 export function addNodeDependencies(target: Target, folder: string): boolean {
@@ -63,14 +46,13 @@ function lockTestedVersions(target: Target, folder: string): void {
 }
 
 /** Adds a distribution as requirements.in pins it, and says whether it was new. */
-export function addPythonDependency({ draft }: Target, name: string): boolean {
-  const path = "pyproject.toml";
-  const text = draft.read(path) ?? "";
+export function addPythonDependency(target: Target, name: string): boolean {
+  const { draft } = target;
   const isIt = (line: string) => normalizedName(line) === name;
-  if (parsePyproject(text, path).project?.dependencies?.some(isIt)) return false;
+  if (readPyproject(target).project?.dependencies?.some(isIt)) return false;
   const requirement = readTemplate("python/requirements.in").split("\n").find(isIt);
-  const edited = addItem(text, ["project", "dependencies"], requirement);
-  if (edited) draft.write(path, edited);
-  else draft.conflict(path, `has no list of dependencies under [project], for ${requirement}`);
+  const edited = addItem(draft.read(PYPROJECT) ?? "", ["project", "dependencies"], requirement);
+  if (edited) draft.write(PYPROJECT, edited);
+  else draft.conflict(PYPROJECT, `has no list of dependencies under [project], for ${requirement}`);
   return true;
 }

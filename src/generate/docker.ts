@@ -1,5 +1,5 @@
-import type { Addition } from "../commands/grow.ts";
 import type { Runtime } from "../host.ts";
+import type { Addition } from "./addition.ts";
 import { addHttp, hasHttp } from "./http.ts";
 import { mergeOverlay } from "./overlay.ts";
 import type { Target } from "./target.ts";

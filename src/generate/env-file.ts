@@ -4,12 +4,11 @@ export const ENV_FILE = ".env";
 
 /** An assignment as both languages' servers read it. A quoted value may span lines. */
 const ASSIGNMENT =
-  /^[ \t]*(?:export\s+)?(\w+)[ \t]*=[ \t]*("(?:\\[\s\S]|[^"\\])*"|'[^']*'|(?!#).*?)[ \t]*(?:(?<=[\s"'])#.*)?$/gm;
+  /^[ \t]*(?:export\s+)?(\w+)[ \t]*=[ \t]*(?:("(?:\\[\s\S]|[^"\\])*"|'[^']*')[ \t]*(?:#.*)?|(.*?)[ \t]*(?:(?<=\s)#.*)?)$/gm;
 
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 
 function unquoted(value: string): string {
-  if (!/^(["']).*\1$/s.test(value)) return value;
   const inner = value.slice(1, -1);
   if (value.startsWith("'")) return inner;
   return inner.replace(/\\([\\"'nrt])/g, (_, code) => ESCAPES[code] ?? code);
@@ -18,7 +17,9 @@ function unquoted(value: string): string {
 /** The variables that have a value in the text of a `.env` file. */
 export function readEnv(text: string): Map<string, string> {
   const assignments = [...text.replaceAll("\r\n", "\n").matchAll(ASSIGNMENT)];
-  const values = new Map(assignments.map(([, name = "", value = ""]) => [name, unquoted(value)]));
+  const values = new Map(
+    assignments.map(([, name = "", quoted, bare = ""]) => [name, quoted ? unquoted(quoted) : bare]),
+  );
   return new Map([...values].filter(([, value]) => value !== ""));
 }
 

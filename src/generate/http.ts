@@ -1,15 +1,10 @@
 import { parse } from "jsonc-parser";
-import type { Addition } from "../commands/grow.ts";
 import { pythonProgram } from "../languages/commands.ts";
 import { NODE_LAUNCHER } from "../languages/project.ts";
-import {
-  addNodeDependencies,
-  addPythonDependency,
-  MANIFEST,
-  readPackageJson,
-  setInJson,
-} from "./dependencies.ts";
+import type { Addition } from "./addition.ts";
+import { addNodeDependencies, addPythonDependency } from "./dependencies.ts";
 import { HTTP_SETTINGS } from "./http-settings.ts";
+import { MANIFEST, readPackageJson, setInJson } from "./manifest.ts";
 import { mergeOverlay } from "./overlay.ts";
 import { declaredSettings, declareSetting, settingsPath } from "./settings.ts";
 import { neededFile, sourcePath, type Target } from "./target.ts";

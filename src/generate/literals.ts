@@ -1,4 +1,5 @@
 import { quote } from "../languages/quote.ts";
+import { indent } from "../ui/text.ts";
 
 /** Leaves room for the indent and the key before a string, in a line of 100. */
 const PIECE_LENGTH = 84;
@@ -20,10 +21,6 @@ export const typescriptText = (text: string) => quotedPieces(text).join(" +\n");
 export function pythonText(text: string): string {
   const pieces = quotedPieces(text);
   return pieces.length === 1 ? pieces.join("") : `(\n${indent(pieces.join("\n"), 4)}\n)`;
-}
-
-export function indent(code: string, spaces: number): string {
-  return code.replace(/^(?=.)/gm, " ".repeat(spaces));
 }
 
 /** An object literal of these keys and expressions. */

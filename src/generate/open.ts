@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { CliError } from "../errors.ts";
 import { folderWith, resolveTyped } from "../files.ts";
 import type { Host } from "../host.ts";
@@ -9,6 +10,8 @@ import type { Target } from "./target.ts";
 /** The project that we generated and that `dir` lies in. */
 export function openGenerated(dir: string, host: Host): { project: Project; target: Target } {
   const start = resolveTyped(dir, host);
+  // Or a slip in a folder's name would lead to the project around it.
+  if (!existsSync(start)) throw new CliError("project-missing", `${start} does not exist.`);
   const root = folderWith(start, ["package.json", "pyproject.toml"]);
   const project = root ? openProject(root, host) : undefined;
   if (!project?.record) {

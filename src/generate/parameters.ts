@@ -1,4 +1,5 @@
 import { UsageError } from "../errors.ts";
+import { wordsOf } from "../scaffold/case.ts";
 import type { FeatureKind } from "./features.ts";
 import type { JsonSchema, Property } from "./schema.ts";
 
@@ -12,8 +13,10 @@ export const TYPE_HELP =
 
 /** Reads `NAME[?]:TYPE[:DESCRIPTION]`. An enum's values and the description may hold colons. */
 export function parseParameter(typed: string): Property {
-  const [, name = "", optional, type = "", description = ""] =
+  const [, name = "", markedName, written = "", description = ""] =
     typed.match(/^\s*([^:?]*?)\s*(\?)?\s*:\s*(enum\s*\([^)]*\)[^:]*|[^:]*)(?::(.*))?$/is) ?? [];
+  const type = written.replace(/\?\s*$/, "");
+  const optional = markedName || type !== written;
   const problem = name ? parameterNameProblem(name) : "It takes NAME[?]:TYPE[:DESCRIPTION].";
   const schema = parseType(type.trim());
   if (problem || !schema) {
@@ -50,18 +53,17 @@ export function parseType(type: string): JsonSchema | undefined {
       ? { type: SCALARS[type.toLowerCase()] }
       : undefined;
   }
-  const values = [...new Set(listed.split(/[,|]/).map((value) => value.trim()))];
+  const parts = listed.split(/[,|]/).map((part) => part.trim());
+  const values = [...new Set(parts.map((part) => part.replace(/^(["'])(.*)\1$/s, "$2")))];
   // `string|null` is someone's union of types, and not a choice between two words.
-  const isUnion = !/^enum/i.test(type) && values.some((value) => Object.hasOwn(SCALARS, value));
+  const isUnion =
+    !/^enum/i.test(type) && parts.some((part) => part.toLowerCase() === "null" || parseType(part));
   return values.includes("") || isUnion ? undefined : { type: "string", enum: values };
 }
 
 /** `max_results` gives "Max results". It stands in until the owner writes a real description. */
 export function sentenceOf(name: string): string {
-  const words = name
-    .replace(/([a-z\d])([A-Z])/g, "$1 $2")
-    .replaceAll("_", " ")
-    .toLowerCase();
+  const words = wordsOf(name).join(" ");
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 

@@ -1,7 +1,8 @@
 import { quote } from "../languages/quote.ts";
 import { pascalCase } from "../scaffold/case.ts";
+import { indent } from "../ui/text.ts";
 import { isPythonField, pythonIdentifiers } from "./identifiers.ts";
-import { indent, pythonText, pythonValue } from "./literals.ts";
+import { pythonText, pythonValue } from "./literals.ts";
 import { isNullable, type JsonSchema, needsJsonSchema, propertiesOf } from "./schema.ts";
 
 const SCALARS: Record<string, string> = {

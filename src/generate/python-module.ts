@@ -1,5 +1,6 @@
 import { quote } from "../languages/quote.ts";
-import { indent, pythonText } from "./literals.ts";
+import { indent } from "../ui/text.ts";
+import { pythonText } from "./literals.ts";
 import type { PythonParameter } from "./pydantic.ts";
 
 /** Where each name that generated code may use comes from. */

@@ -1,8 +1,8 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/client";
 import { quote } from "../languages/quote.ts";
 import { snakeCase } from "../scaffold/case.ts";
+import { indent } from "../ui/text.ts";
 import {
-  indent,
   present,
   pythonValue,
   typescriptObject,

@@ -1,3 +1,4 @@
+import { shellSequence } from "../shell.ts";
 import type { LanguageId } from "./project.ts";
 
 export type ProjectCommands = Record<
@@ -24,11 +25,13 @@ export function projectCommands(
   }
   const run = (program: string) => pythonProgram(program, manager, platform);
   const python = platform === "win32" ? "py" : "python3";
+  const withPip = [
+    `${python} -m venv .venv`,
+    `${run("pip")} install -U pip`,
+    `${run("pip")} install -e . --group dev`,
+  ];
   return {
-    install:
-      manager === "uv"
-        ? "uv sync"
-        : `${python} -m venv .venv && ${run("pip")} install -U pip && ${run("pip")} install -e . --group dev`,
+    install: manager === "uv" ? "uv sync" : shellSequence(withPip, platform),
     test: run("pytest"),
     typecheck: run("mypy"),
     lint: `${run("ruff")} check`,

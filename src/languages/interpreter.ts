@@ -1,10 +1,11 @@
-import { closeSync, existsSync, openSync, readSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, parse } from "node:path";
+import { maskedWords } from "../clients/secrets.ts";
 import { CliError } from "../errors.ts";
 import { resolveTyped } from "../files.ts";
 import type { Runtime } from "../host.ts";
 import { findAllOnPath, findOnPath } from "../path-lookup.ts";
-import { desktopSurroundings } from "../probe/environment.ts";
+import { MASK } from "../redact.ts";
 
 /** A shim picks its version from the working folder and the shell, and a client has neither. */
 const SHIM =
@@ -28,18 +29,25 @@ export async function lastingNode(runtime: Runtime): Promise<string> {
 export async function lastingExecutable(command: string, runtime: Runtime): Promise<string> {
   const isPath = /[\\/]/.test(command);
   const path = findOnPath(isPath ? resolveTyped(command, runtime.host) : command, runtime.host);
-  if (!path) {
-    const where = isPath ? "is not an executable file" : "was not found on the PATH";
-    throw new CliError("command-not-found", `The command "${command}" ${where}.`, {
-      hint: /\s/.test(command)
-        ? "Give the command and each argument as separate words."
-        : "Install it, or give its full path.",
-    });
-  }
+  if (!path) throw notFound(command, isPath);
   const absolute = resolveTyped(path, runtime.host);
   // A venv's interpreter is a link, and finds its packages only under the link's own path.
   if (existsSync(join(absolute, "../../pyvenv.cfg"))) return absolute;
   return withoutPassingParts(await behindShim(absolute, runtime));
+}
+
+/** What was typed may be a whole shell line, with a secret in it. */
+function notFound(command: string, isPath: boolean): CliError {
+  const where = isPath ? "is not an executable file" : "was not found on the PATH";
+  const variable = command.match(/^\w+(?==)/)?.[0];
+  const shown = variable ? `${variable}=${MASK}` : maskedWords(command.split(" ")).join(" ");
+  return new CliError("command-not-found", `The command "${shown}" ${where}.`, {
+    hint: variable
+      ? `No shell runs it. Give the variable before the --, as --env ${variable}=VALUE.`
+      : /\s/.test(command)
+        ? "Give the command and each argument as separate words."
+        : "Install it, or give its full path.",
+  });
 }
 
 async function behindShim(path: string, runtime: Runtime): Promise<string> {
@@ -69,36 +77,4 @@ function withoutPassingParts(path: string): string {
     .replace(/\/Cellar\/([^/]+)\/[^/]+\//, "/opt/$1/")
     .replace(/^\/snap\/([^/]+)\/x?\d+\//, "/snap/$1/current/");
   return existsSync(unversioned) ? unversioned : path;
-}
-
-/** The program that a script's `#!/usr/bin/env` line looks for on the PATH. */
-export function shebangProgram(script: string): string | undefined {
-  const head = Buffer.alloc(128);
-  const fd = openSync(script, "r");
-  readSync(fd, head);
-  closeSync(fd);
-  return head.toString().match(/^#! ?\/usr\/bin\/env +(?:-S +)?([\w.-]+)/)?.[1];
-}
-
-/** `npx` and its like start with `#!/usr/bin/env node`, and a desktop app's PATH may have none. */
-export async function pathForShebang(
-  command: string,
-  runtime: Runtime,
-): Promise<{ PATH?: string }> {
-  const interpreter = runtime.host.platform !== "win32" && shebangProgram(command);
-  if (!interpreter) return {};
-  const folder = dirname(await lastingExecutable(interpreter, runtime));
-  const usual = desktopSurroundings(runtime.host).env.PATH ?? "";
-  return usual.split(":").includes(folder) ? {} : { PATH: `${folder}:${usual}` };
-}
-
-const INTERPRETER = /(^|[\\/])(node|bun|deno|tsx|python[\d.]*|ruby|php|bash|sh)(\.exe)?$/i;
-const SCRIPT = /^(?!\w{2,}:)[^-\s][^\n]*\.([cm]?[jt]s|py|rb|php|sh)$/i;
-/** Flags that are known to take no value. */
-const SWITCH = /^(run|-[uBIOA]|--(no-|enable-|experimental-|allow-)[\w-]+|--[\w-]+=.*)$/;
-
-/** Which argument is the script that an interpreter runs, or -1. */
-export function scriptIndex(command: string, args: string[]): number {
-  const index = INTERPRETER.test(command) ? args.findIndex((arg) => !SWITCH.test(arg)) : -1;
-  return SCRIPT.test(args[index] ?? "") ? index : -1;
 }

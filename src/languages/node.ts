@@ -44,7 +44,11 @@ export function openNodeProject(
   const manifest = existsSync(file) ? parsePackageJson(readText(file), file) : {};
   const record = manifest.createMcpServer;
   const packageManager =
-    manager ?? asManager(manifest.packageManager) ?? lockedManager(dir) ?? invokingManager(host);
+    manager ??
+    asManager(manifest.packageManager) ??
+    lockedManager(dir) ??
+    asManager(record?.packageManager) ??
+    invokingManager(host);
   const main = () => script ?? mainScript(dir, manifest);
   // Our launcher builds with a development dependency.
   const needed = Object.keys({

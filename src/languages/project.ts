@@ -25,6 +25,8 @@ export interface ProjectRecord {
   name?: string;
   /** The import package, in Python. */
   package?: string;
+  /** The one that was chosen. A lock file or an environment that is there counts for more. */
+  packageManager?: string;
 }
 
 /** An MCP project on disk, ours or anyone's. */

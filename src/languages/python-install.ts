@@ -64,7 +64,7 @@ export function keepsTestedPins({ manifest }: Environment): boolean {
 }
 
 export async function installWithPip(environment: Environment, runtime: Runtime): Promise<void> {
-  const { dir, venv, manifest } = environment;
+  const { dir, venv } = environment;
   const options = {
     cwd: dir,
     env: { PIP_USER: "0", PIP_NO_INPUT: "1", PIP_DISABLE_PIP_VERSION_CHECK: "1" },
@@ -74,25 +74,23 @@ export async function installWithPip(environment: Environment, runtime: Runtime)
     const create = [await findPython(runtime), "-m", "venv", venv];
     await installStep(create, runtime, { ...options, label: "python -m venv" });
   }
+  const wanted = wantedByPip(environment);
+  if (wanted.length === 0) return;
   const tested = keepsTestedPins(environment)
     ? ["-c", join(TESTED_VERSIONS.cwd, TESTED_VERSIONS.file)]
     : [];
-  const install = [
-    python,
-    "-m",
-    "pip",
-    "install",
-    "--no-compile",
-    ...tested,
-    ...wantedByPip(manifest),
-  ];
+  const install = [python, "-m", "pip", "install", "--no-compile", ...tested, ...wanted];
   await installStep(install, runtime, { ...options, label: "pip install" });
 }
 
-function wantedByPip(manifest: Pyproject): string[] {
+function wantedByPip({ dir, manifest }: Environment): string[] {
   if (manifest.tool?.["create-mcp-server"]) return allRequirements(manifest);
-  if (manifest["build-system"]) return ["-e", "."];
-  return manifest.project?.dependencies ?? ["-r", "requirements.txt"];
+  const listed = manifest.project?.dependencies ?? [];
+  const file = listed.length === 0 && existsSync(join(dir, "requirements.txt"));
+  return [
+    ...(manifest["build-system"] ? ["-e", "."] : listed),
+    ...(file ? ["-r", "requirements.txt"] : []),
+  ];
 }
 
 function allRequirements(manifest: Pyproject): string[] {

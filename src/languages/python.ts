@@ -18,7 +18,7 @@ export interface Pyproject {
   };
   "dependency-groups"?: { dev?: unknown[] };
   "build-system"?: unknown;
-  tool?: { "create-mcp-server"?: ProjectRecord };
+  tool?: { "create-mcp-server"?: ProjectRecord; poetry?: unknown };
 }
 
 const USUAL_SCRIPTS = ["server.py", "mcp_server.py", "main.py", "app.py", "src/server.py"];
@@ -40,11 +40,17 @@ export function openPythonProject(
   // Ours always has an environment of its own, wherever it lies.
   const venv = record || script === join(dir, PYTHON_LAUNCHER) ? join(dir, ".venv") : findVenv(dir);
   const python = venvProgram(venv, "python", host);
-  const madeByPip = existsSync(venvProgram(venv, "pip", host)) && !existsSync(join(dir, "uv.lock"));
+  const isForPip = existsSync(venv)
+    ? existsSync(venvProgram(venv, "pip", host))
+    : record?.packageManager === "pip";
+  // uv installs only what pyproject.toml lists.
+  const listsElsewhere = !manifest.project?.dependencies?.length && requirementsIn(dir).length > 0;
+  const usesPip = (isForPip || listsElsewhere) && !existsSync(join(dir, "uv.lock"));
   const packageManager =
-    manager ?? (manifest.project && !madeByPip ? defaultPythonManager(host) : "pip");
+    manager ?? (manifest.project && !usesPip ? defaultPythonManager(host) : "pip");
   const environment = { dir, venv, manifest };
-  const requirements = () => manifest.project?.dependencies ?? requirementsIn(dir);
+  const requirements = () =>
+    manifest.project?.dependencies?.length ? manifest.project.dependencies : requirementsIn(dir);
 
   return {
     language: "python",
@@ -62,13 +68,17 @@ export function openPythonProject(
     },
     async prepare(runtime) {
       if (!manifest.project && !existsSync(join(dir, "requirements.txt"))) {
-        throw new CliError(
-          "venv-missing",
-          `${dir} has no .venv, and no file that lists its dependencies.`,
-          {
-            hint: "Make one there with `python -m venv .venv`, and install `mcp` into it.",
-          },
-        );
+        throw manifest.tool?.poetry
+          ? new CliError("venv-missing", `${dir} is a Poetry project, and has no .venv.`, {
+              hint: "Run `poetry config --local virtualenvs.in-project true`, then `poetry install`. Or give the Python that `poetry env info -e` shows, and the script, after --.",
+            })
+          : new CliError(
+              "venv-missing",
+              `${dir} has no .venv, and no file that lists its dependencies.`,
+              {
+                hint: "Make one there with `python -m venv .venv`, and install `mcp` into it.",
+              },
+            );
       }
       await (packageManager === "uv" ? installWithUv : installWithPip)(environment, runtime);
     },

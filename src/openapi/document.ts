@@ -1,8 +1,8 @@
 // A document and the files that it refers to. References are followed on demand, so the cost of a
 // huge document is its parsing, and a broken reference harms only the operations that need it.
 import { type Fields, isFields } from "../config/format.ts";
-import { referredTo } from "../doctor/schema-rules.ts";
 import { CliError } from "../errors.ts";
+import { referredTo } from "../json-pointer.ts";
 import { parseText, Unusable } from "./parse.ts";
 import { Reader, shownLocation } from "./source.ts";
 

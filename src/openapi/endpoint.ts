@@ -15,7 +15,7 @@ import type { Operation } from "./operations.ts";
 import { Unusable } from "./parse.ts";
 import { prose, sentences } from "./prose.ts";
 import type { Access, Security } from "./security.ts";
-import { addressOf } from "./servers.ts";
+import { ownAddress } from "./servers.ts";
 
 const LONGEST_TITLE = 80;
 const LONGEST_DESCRIPTION = 800;
@@ -47,7 +47,7 @@ export interface Endpoint extends Access {
 
 /** Throws `Unusable`. */
 export function toEndpoint(document: Document, security: Security, operation: Operation): Endpoint {
-  const { method, fields, pathItem } = operation;
+  const { method, fields } = operation;
   if (method === "TRACE") throw new Unusable("uses TRACE, which would echo the credentials");
   const { parameters, requestBody } = declaredInputs(document, operation);
   const takesBody = method !== "GET" && method !== "HEAD";
@@ -62,10 +62,7 @@ export function toEndpoint(document: Document, security: Security, operation: Op
   const body = takesBody && requestBody ? bodyOf(document, requestBody) : undefined;
   const args = nameArguments([...inputs, ...(body?.inputs ?? [])]);
   const required = args.filter((one) => one.required).map(({ argument }) => argument);
-  const server = addressOf(
-    document,
-    itemsOf(fields.servers).length > 0 ? fields.servers : pathItem.servers,
-  );
+  const server = ownAddress(document, operation);
   return {
     operation,
     ...wording(operation),
@@ -87,8 +84,9 @@ export function toEndpoint(document: Document, security: Security, operation: Op
 
 /** Documents tell apart operations of one path by a query or a fragment, and omit parameters. */
 function readPath(stated: string, declared: Input[]) {
-  const [template = "", query = ""] = Buffer.from(stated.replace(/#.*/s, ""))
-    .toString()
+  const [template = "", query = ""] = stated
+    .replace(/#.*/s, "")
+    .toWellFormed()
     .split(/\?(.*)/s);
   const pathInput = (name: string): Input =>
     declared.find((input) => input.in === "path" && input.name === name) ?? {

@@ -2,7 +2,7 @@
 import { exampleOf } from "../generate/example.ts";
 import { isScalar } from "./constraints.ts";
 import type { Argument, Endpoint } from "./endpoint.ts";
-import { isFile } from "./shapes.ts";
+import { isUpload } from "./shapes.ts";
 
 const OPTIONAL_ARGUMENTS = 3;
 
@@ -53,7 +53,7 @@ export function expectationOf(endpoint: Endpoint): Expectation {
       multipart: at("field")
         .filter(({ name, style }) => /^\w+$/.test(name) && !style)
         .map(({ name }) => `name="${name}"`),
-      raw: whole ? [isFile(whole.schema) ? "example" : String(input[whole.argument])] : [],
+      raw: whole ? [isUpload(whole.schema) ? "example" : String(input[whole.argument])] : [],
     }[body?.kind ?? "json"],
   };
 }

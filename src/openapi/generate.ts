@@ -31,7 +31,8 @@ import { describeTool } from "./writer.ts";
 const WRITERS = { typescript, python };
 const FIXTURES = "tests/conftest.py";
 
-export interface Plan extends Pick<ApiRecord, "source" | "baseUrl" | "maxTools" | "choices"> {
+export interface Plan
+  extends Pick<ApiRecord, "source" | "otherOrigins" | "baseUrl" | "maxTools" | "choices"> {
   /** The API's name in the project. */
   name: string;
   address: Address;
@@ -101,7 +102,15 @@ export function generateApi(target: Target, plan: Plan): Outcome {
 
   const { source, baseUrl, maxTools, choices } = plan;
   record.apis[plan.name] = {
-    ...{ source, prefix, origin: originOf(plan.address), baseUrl, maxTools, choices },
+    ...{
+      source,
+      prefix,
+      origin: originOf(plan.address),
+      otherOrigins: plan.otherOrigins,
+      baseUrl,
+      maxTools,
+      choices,
+    },
     credentials: known,
     tools: Object.fromEntries([...tools, ...staying]),
   };

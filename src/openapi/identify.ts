@@ -9,6 +9,9 @@ interface Found {
   source: string;
   address: Address;
   operations: Operation[];
+  tokenOrigins: string[];
+  /** Of the operations that have a server of their own. */
+  serverOrigins: string[];
 }
 
 /**
@@ -29,15 +32,26 @@ export function identify(found: Found, apis: Record<string, ApiRecord>): string 
     all.find(([name, api]) => api.source === found.source && (isTitled(name) || hasMostOf(api))) ??
     all.find(([name, api]) => isTitled(name) && api.origin === origin && hasMostOf(api)) ??
     [];
-  if (name && api && origin && origin !== api.origin && !api.baseUrl) {
-    throw new UsageError(
-      `The document now puts the API at ${origin}, and the credentials of ${name} would go there.`,
-      `If that is right, add --api ${name}. If it is another API, give --api a new name.`,
-    );
+  if (name && api) {
+    refuseNewOrigin(found, name, api);
+    return name;
   }
-  if (name) return name;
   for (let count = 1; ; count++) {
     const next = count === 1 ? title : `${title}_${count}`;
     if (!Object.hasOwn(apis, next)) return next;
   }
+}
+
+function refuseNewOrigin(found: Found, name: string, api: ApiRecord): void {
+  // The person's own address holds for every operation, but not for tokens.
+  const origin = api.baseUrl ? undefined : originOf(found.address);
+  const others = [...found.tokenOrigins, ...(api.baseUrl ? [] : found.serverOrigins)];
+  const isNew = (other: string) =>
+    other !== api.origin && api.otherOrigins?.includes(other) === false;
+  const moved = origin && origin !== api.origin ? origin : others.find(isNew);
+  if (!moved) return;
+  throw new UsageError(
+    `The document now puts ${moved === origin ? "the API" : "a part of the API"} at ${moved}, and the credentials of ${name} would go there.`,
+    `If that is right, add --api ${name}. If it is another API, give --api a new name.`,
+  );
 }

@@ -7,7 +7,7 @@ import { Unusable } from "./parse.ts";
 import { prose } from "./prose.ts";
 import { portableSchema } from "./schema.ts";
 import { HEADER_NAME } from "./security.ts";
-import { anyOf, described, FILE, isFile } from "./shapes.ts";
+import { anyOf, described, FILE, isUpload } from "./shapes.ts";
 import { FORM, MULTIPART, upgradeInputs } from "./swagger.ts";
 
 export interface Input {
@@ -116,7 +116,7 @@ export function bodyOf(document: Document, requestBody: Fields): Body | undefine
   const isWild = chosen.type.includes("*") || !/^[\w.+-]+\/[\w.+-]+[ -~]*$/.test(chosen.type);
   const fileDepth = { json: -1, form: -1, multipart: 1, raw: 0 }[chosen.kind];
   let schema = portableSchema(document, media.schema, fileDepth);
-  const isData = !isFile(schema) && (schema.anyOf || (schema.type && schema.type !== "string"));
+  const isData = !isUpload(schema) && (schema.anyOf || (schema.type && schema.type !== "string"));
   const kind = chosen.kind === "raw" && isWild && isData ? "json" : chosen.kind;
   const fallbackType = kind === "json" ? "application/json" : "application/octet-stream";
   const contentType = isWild ? fallbackType : chosen.type;
@@ -151,7 +151,7 @@ export function bodyOf(document: Document, requestBody: Fields): Body | undefine
 }
 
 function fieldStyle(kind: Body["kind"], encoding: Fields, schema: JsonSchema): Input["style"] {
-  if (isFile(schema) || isFile(schema.items)) return undefined;
+  if (isUpload(schema) || isUpload(schema.items)) return undefined;
   if (encoding.style !== undefined || encoding.explode !== undefined) {
     return styleOf(encoding, "form", schema);
   }

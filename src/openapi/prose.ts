@@ -5,8 +5,9 @@ const HTML_TAG =
   /<\/?(a|b|br|code|div|em|h\d|i|img|li|note|important|ol|p|pre|span|strong|table|td|th|tr|ul)(\s[^<>]*)?\/?>/gi;
 
 export function prose(value: unknown, longest: number): string {
-  const text = Buffer.from(textOf(value).slice(0, longest * 4))
-    .toString()
+  const text = textOf(value)
+    .slice(0, longest * 4)
+    .toWellFormed()
     .replace(HTML_TAG, (_, tag) => (/^(a|b|code|em|i|span|strong)$/i.test(tag) ? "" : " "))
     .replace(/!?\[([^[\]]+)\]\([^()\s]+\)/g, "$1")
     .replace(/[\s\p{Cc}]+/gu, " ")

@@ -1,8 +1,9 @@
-import { indent, pythonValue } from "../generate/literals.ts";
+import { pythonValue } from "../generate/literals.ts";
 import { pythonModule } from "../generate/python-module.ts";
 import { pythonTool } from "../generate/tool.ts";
 import { quote } from "../languages/quote.ts";
 import { pascalCase } from "../scaffold/case.ts";
+import { indent } from "../ui/text.ts";
 import type { Argument, Endpoint } from "./endpoint.ts";
 import {
   authOf,

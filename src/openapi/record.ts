@@ -8,7 +8,7 @@ import { Draft } from "../scaffold/draft.ts";
 import type { Credential } from "./security.ts";
 import type { Choice } from "./selection.ts";
 
-export const RECORD_FILE = ".openapi-tools.json";
+const RECORD_FILE = ".openapi-tools.json";
 const FORMAT = 1;
 
 export interface ApiRecord {
@@ -18,6 +18,8 @@ export interface ApiRecord {
   prefix: string;
   /** Of the address that the document gave. */
   origin?: string;
+  /** Of its token URLs, and of the operations that have a server of their own. */
+  otherOrigins?: string[];
   baseUrl?: string;
   maxTools?: number;
   choices: Choice[];
@@ -75,6 +77,7 @@ function isRecord(record: unknown): record is ToolsRecord {
   const isApi = (api: unknown) =>
     isFields(api) &&
     isName(api.prefix) &&
+    Array.isArray(api.otherOrigins ?? []) &&
     Array.isArray(api.choices) &&
     api.choices.every(isChoice) &&
     hasOnly(

@@ -7,7 +7,7 @@ import { constraintsOf, notesOn } from "./constraints.ts";
 import { type Document, fieldsOf, itemsOf } from "./document.ts";
 import { Unusable } from "./parse.ts";
 import { prose, sentences } from "./prose.ts";
-import { anyOf, described, FILE, typeOfValue, typesOf, valuesOf } from "./shapes.ts";
+import { anyOf, described, enumValuesOf, FILE, typeOfValue, typesOf } from "./shapes.ts";
 
 /** Levels of nesting to try in turn, until the schema fits its budget. */
 const DEPTHS = [8, 5, 4, 3, 2, 1];
@@ -166,7 +166,7 @@ function ofType(place: Place, type: string, merged: Fields, notes: string[]): Js
     return FILE;
   }
   // YAML reads the unquoted choices of a string as numbers or booleans.
-  const choices = valuesOf(merged).map((value) =>
+  const choices = enumValuesOf(merged).map((value) =>
     merged.type === "string" ? String(value) : value,
   );
   const values = [...new Set(choices)].filter(

@@ -55,11 +55,18 @@ export class Security {
     }
   }
 
+  get tokenUrls(): string[] {
+    const all = [...this.#schemes.values()].flat();
+    return all.flatMap((one) => (one.kind === "clientCredentials" ? one.tokenUrl : []));
+  }
+
   /** The credential that a parameter stands for, if it does. */
   standingFor(parameter: Fields): Credential | undefined {
-    const name = textOf(parameter.name).toLowerCase();
+    const [place, name] = [parameter.in, parameter.name].map((part) =>
+      textOf(part).trim().toLowerCase(),
+    );
     return [...[...this.#schemes.values()].flat(), AUTHORIZATION].find(
-      (one) => one.kind === "apiKey" && one.in === parameter.in && one.name.toLowerCase() === name,
+      (one) => one.kind === "apiKey" && one.in === place && one.name.toLowerCase() === name,
     );
   }
 

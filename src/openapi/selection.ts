@@ -46,8 +46,12 @@ export class Catalog {
       .replace(/[\\^$.+?()[\]{}|]/g, "\\$&")
       .replace(/\/\*\*$|\*+/g, (stars) => (stars.startsWith("/") ? "(/.*)?" : ".*"));
     const matcher = new RegExp(`^${glob}$`, "s");
+    // Or `post*`, meant for the tag posts, would take every POST.
+    const namesMethod = /^([a-z]+|\*) /.test(label);
+    const matches = (text: string) =>
+      matcher.test(text) && (namesMethod || !/^[a-z]+ \//.test(text));
     return [
-      ...new Set([...this.#byLabel].flatMap(([text, group]) => (matcher.test(text) ? group : []))),
+      ...new Set([...this.#byLabel].flatMap(([text, group]) => (matches(text) ? group : []))),
     ];
   }
 }

@@ -1,4 +1,5 @@
 import { type Document, fieldsOf, itemsOf, textOf } from "./document.ts";
+import type { Operation } from "./operations.ts";
 import { swaggerServers } from "./swagger.ts";
 
 export interface Address {
@@ -10,13 +11,26 @@ export interface Address {
 
 export const originOf = ({ url }: Address) => url && new URL(url).origin;
 
+/** The origins of those that are whole URLs, each once. */
+export function originsOf(urls: (string | undefined)[]): string[] {
+  return [...new Set(urls.flatMap((url) => (url && URL.canParse(url) ? new URL(url).origin : [])))];
+}
+
+/** Where an operation is served, if it says so itself. */
+export function ownAddress(document: Document, { fields, pathItem }: Operation) {
+  return addressOf(
+    document,
+    itemsOf(fields.servers).length > 0 ? fields.servers : pathItem.servers,
+  );
+}
+
 export function baseAddress(document: Document): Address {
   const servers = document.isSwagger ? swaggerServers(document) : document.root.servers;
   return addressOf(document, servers) ?? { url: absolute(document, "/"), stated: "" };
 }
 
 /** The first server that has a whole address, with the defaults of its variables. */
-export function addressOf(document: Document, servers: unknown): Address | undefined {
+function addressOf(document: Document, servers: unknown): Address | undefined {
   const addresses = itemsOf(servers).map((server) => {
     const { url, variables } = fieldsOf(server);
     const stated = textOf(url)

@@ -35,7 +35,7 @@ export const constantCase = (text: string) =>
     .toUpperCase()
     .replace(/^(?![A-Z])/, "API_");
 
-export const secretsOf = (stem: string, { kind }: Credential) =>
+export const secretNamesOf = (stem: string, { kind }: Credential) =>
   SUFFIXES[kind].map((end) => `${stem}_${end}`);
 
 /** MCP_AUTH_TOKEN is what callers give this server over HTTP, and must never go to an API. */
@@ -67,7 +67,8 @@ export function nameCredentials(
   for (const [id, stem] of stems) {
     const credential = used.get(id);
     // The secret of a scheme that has gone must not pass to another.
-    for (const name of credential ? secretsOf(stem, credential) : everyKind(stem)) taken.add(name);
+    for (const name of credential ? secretNamesOf(stem, credential) : everyKind(stem))
+      taken.add(name);
   }
 
   function freeStem(credential: Credential): string {
@@ -78,13 +79,13 @@ export function nameCredentials(
     const telling = [prefix, ...own.slice(0, 3)].join("_").toUpperCase();
     for (let count = sharesKind ? 1 : 0; ; count++) {
       const stem = [prefix, telling][count] ?? `${telling}_${count}`;
-      if (!secretsOf(stem, credential).some((name) => taken.has(name))) return stem;
+      if (!secretNamesOf(stem, credential).some((name) => taken.has(name))) return stem;
     }
   }
 
   return [...used.values()].map((credential) => {
     const stem = stems.get(credential.id) ?? freeStem(credential);
-    const secrets = secretsOf(stem, credential);
+    const secrets = secretNamesOf(stem, credential);
     for (const name of secrets) taken.add(name);
     return { credential, stem, secrets, isNeeded: needed.has(credential.id) };
   });

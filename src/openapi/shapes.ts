@@ -25,7 +25,7 @@ export const FILE: JsonSchema = {
   additionalProperties: false,
 };
 
-export const isFile = (schema: JsonSchema | undefined) => schema?.properties === FILE.properties;
+export const isUpload = (schema: JsonSchema | undefined) => schema?.properties === FILE.properties;
 
 export function described(schema: JsonSchema, description: string): JsonSchema {
   return description ? { ...schema, description } : schema;
@@ -41,7 +41,7 @@ export function anyOf(options: JsonSchema[]): JsonSchema {
   return distinct.size > 1 ? { anyOf: [...distinct.values()] } : (flat[0] ?? {});
 }
 
-export function valuesOf(schema: Fields): (string | number | boolean)[] {
+export function enumValuesOf(schema: Fields): (string | number | boolean)[] {
   const values = "const" in schema ? [schema.const] : itemsOf(schema.enum);
   return values.every((value) => value === null || isScalar(value)) ? values.filter(isScalar) : [];
 }
@@ -61,5 +61,5 @@ export function typesOf(schema: Fields): string[] {
   if (schema.items || schema.prefixItems) return ["array"];
   if (schema.pattern || schema.maxLength || schema.contentMediaType || schema.format === "binary")
     return ["string"];
-  return [...new Set(valuesOf(schema).map(typeOfValue))];
+  return [...new Set(enumValuesOf(schema).map(typeOfValue))];
 }

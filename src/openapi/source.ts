@@ -1,9 +1,10 @@
 // Where a document and the files that it refers to may be read from.
+import { isUtf8 } from "node:buffer";
 import { createReadStream, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, relative, sep } from "node:path";
+import { dirname } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { messageOf, systemCodeOf } from "../errors.ts";
-import { resolveTyped } from "../files.ts";
+import { isWithin, resolveTyped } from "../files.ts";
 import type { Host } from "../host.ts";
 import { Unusable } from "./parse.ts";
 
@@ -48,11 +49,11 @@ export class Reader {
         this.#bytesLeft -= chunk.length;
         chunks.push(chunk);
       }
-      const text = new TextDecoder().decode(
-        chunks.length === 1 ? chunks[0] : Buffer.concat(chunks),
-      );
-      if (text.slice(0, 100).includes("\0")) throw new Unusable("is not UTF-8 text");
-      return text;
+      const bytes = chunks.length === 1 ? (chunks[0] as Uint8Array) : Buffer.concat(chunks);
+      // UTF-16 without a byte-order mark is valid UTF-8, but full of zeros.
+      if (!isUtf8(bytes) || bytes.subarray(0, 100).includes(0))
+        throw new Unusable("is not UTF-8 text");
+      return new TextDecoder().decode(bytes);
     } catch (error) {
       this.#signal.throwIfAborted();
       if (error instanceof Unusable) throw error;
@@ -67,7 +68,7 @@ export class Reader {
     }
     if (url.protocol !== "file:") return;
     const [folder, file] = [dirname(fileURLToPath(this.root)), fileURLToPath(url)];
-    if (!isInside(folder, file) || !isInside(realpathSync(folder), realpathSync(file))) {
+    if (!isWithin(file, folder) || !isWithin(realpathSync(file), realpathSync(folder))) {
       throw new Unusable("is outside the document's folder, and was not read");
     }
   }
@@ -108,9 +109,4 @@ export class Reader {
     }
     throw new Unusable(`redirects more than ${MAX_REDIRECTS} times`);
   }
-}
-
-function isInside(folder: string, file: string): boolean {
-  const path = relative(folder, file);
-  return path.split(sep)[0] !== ".." && !isAbsolute(path);
 }

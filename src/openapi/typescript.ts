@@ -1,7 +1,8 @@
-import { indent, present, typescriptObject, typescriptValue } from "../generate/literals.ts";
+import { present, typescriptObject, typescriptValue } from "../generate/literals.ts";
 import { typescriptTool } from "../generate/tool.ts";
 import { quote } from "../languages/quote.ts";
 import { kebabCase } from "../scaffold/case.ts";
+import { indent } from "../ui/text.ts";
 import type { Argument } from "./endpoint.ts";
 import {
   authOf,

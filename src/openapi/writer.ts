@@ -4,8 +4,8 @@ import { quote } from "../languages/quote.ts";
 import type { Argument, Endpoint } from "./endpoint.ts";
 import type { Expectation } from "./expectation.ts";
 import type { Credential } from "./security.ts";
-import { secretsOf } from "./settings.ts";
-import { isFile } from "./shapes.ts";
+import { secretNamesOf } from "./settings.ts";
+import { isUpload } from "./shapes.ts";
 
 export interface ApiModule {
   urlSetting: string;
@@ -31,7 +31,7 @@ export function credentialArguments(
   credential: ApiModule["credentials"][number],
   either: string,
 ): string[] {
-  const secrets = secretsOf(credential.stem, credential).map(quote);
+  const secrets = secretNamesOf(credential.stem, credential).map(quote);
   if (credential.kind === "apiKey")
     return [...secrets, quote(credential.in), quote(credential.name)];
   if (credential.kind !== "clientCredentials") return secrets;
@@ -42,7 +42,9 @@ export function credentialArguments(
 }
 
 export function holdsFiles({ schema }: Argument): boolean {
-  return optionsOf(schema).some((one) => isFile(one) || optionsOf(one.items ?? {}).some(isFile));
+  return optionsOf(schema).some(
+    (one) => isUpload(one) || optionsOf(one.items ?? {}).some(isUpload),
+  );
 }
 
 /** The ways to log in as a call states them, or nothing where it needs none. */

@@ -18,12 +18,13 @@ import type { Target } from "../generate/target.ts";
 import type { Runtime } from "../host.ts";
 import { verifyServer } from "../probe/verify.ts";
 import { redact } from "../redact.ts";
+import { isSecretSetting } from "../secret-names.ts";
 import { type Contents, checkForSecrets, checkSize } from "./contents.ts";
 import type { Package } from "./package.ts";
 import type { Packer } from "./packer.ts";
 import type { UserSetting } from "./settings.ts";
 
-export interface Subject {
+export interface Shipment {
   target: Target;
   packer: Packer;
   about: Package;
@@ -32,7 +33,6 @@ export interface Subject {
 
 export interface Bundle {
   bytes: Buffer;
-  files: string[];
   tools: string[];
   /** Compiled code, which runs only on a machine like this one. */
   addons: string[];
@@ -42,8 +42,8 @@ const UNIX = 3;
 /** One date for every file, so that the same files give the same hash. A zip's dates are local. */
 const FIXED_DATE = new Date(2000, 0, 1);
 
-export async function makeBundle(subject: Subject, runtime: Runtime): Promise<Bundle> {
-  const { target, packer } = subject;
+export async function makeBundle(shipment: Shipment, runtime: Runtime): Promise<Bundle> {
+  const { target, packer } = shipment;
   const own = await packer.ownFiles(target, runtime, { build: true });
   own.delete("manifest.json");
   const contents = new Map([...own, ...(await packer.dependencies(target, runtime))]);
@@ -53,12 +53,12 @@ export async function makeBundle(subject: Subject, runtime: Runtime): Promise<Bu
   const copy = realpathSync(mkdtempSync(join(tmpdir(), "mcpb-")));
   try {
     copyInto(copy, contents);
-    const tools = await tryOut(copy, subject, runtime);
+    const tools = await tryOut(copy, shipment, runtime);
     const files = [...contents.keys()].sort();
     const addons = files.filter((path) => path.endsWith(".node"));
     const platforms = addons.length > 0 ? [runtime.host.platform] : undefined;
-    const manifest = `${JSON.stringify(manifestOf(subject, tools, platforms), null, 2)}\n`;
-    return { bytes: zip(copy, files, manifest), files, tools, addons };
+    const manifest = `${JSON.stringify(manifestOf(shipment, tools, platforms), null, 2)}\n`;
+    return { bytes: zip(copy, files, manifest), tools, addons };
   } finally {
     rmSync(copy, { recursive: true, force: true, maxRetries: 3 });
   }
@@ -66,7 +66,9 @@ export async function makeBundle(subject: Subject, runtime: Runtime): Promise<Bu
 
 function secretsOf(target: Target): [string, string][] {
   const names = declaredSettings(target).flatMap(({ name, secret }) => (secret ? name : []));
-  return [...valuesSetIn(target.draft)].filter(([name]) => names.includes(name));
+  return [...valuesSetIn(target.draft)].filter(
+    ([name, value]) => names.includes(name) || isSecretSetting(name, value),
+  );
 }
 
 function copyInto(folder: string, contents: Contents): void {
@@ -76,7 +78,7 @@ function copyInto(folder: string, contents: Contents): void {
 }
 
 /** The project's .env stands in for what a user would type into the bundle's settings. */
-async function tryOut(copy: string, { target, packer, settings }: Subject, runtime: Runtime) {
+async function tryOut(copy: string, { target, packer, settings }: Shipment, runtime: Runtime) {
   const values = valuesSetIn(target.draft);
   const env = Object.fromEntries(settings.map(({ name }) => [name, values.get(name) ?? ""]));
   const entry = await packer.entryIn(copy, target, runtime);
@@ -93,7 +95,7 @@ async function tryOut(copy: string, { target, packer, settings }: Subject, runti
 }
 
 function manifestOf(
-  { target, packer, about, settings }: Subject,
+  { target, packer, about, settings }: Shipment,
   tools: string[],
   platforms?: string[],
 ) {

@@ -1,7 +1,7 @@
 // A Node bundle is the package as npm would publish it, with its production dependencies.
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { CliError } from "../errors.ts";
-import { readPackageJson } from "../generate/dependencies.ts";
+import { readPackageJson } from "../generate/manifest.ts";
 import type { Runtime } from "../host.ts";
 import { installStep, requireTool } from "../languages/install-step.ts";
 import { openNodeProject } from "../languages/node.ts";
@@ -11,6 +11,7 @@ import { lastLines } from "../ui/text.ts";
 import { type Contents, isPrivate } from "./contents.ts";
 import { addInstalledFiles, isLinked, productionPackages } from "./node-modules.ts";
 import type { Packer } from "./packer.ts";
+import { unignoredFiles } from "./unignored.ts";
 
 export const nodePacker: Packer = {
   manifestVersion: "0.3",
@@ -33,10 +34,16 @@ export const nodePacker: Packer = {
       const command = [runtime.host.execPath, NODE_LAUNCHER, "--build"];
       await installStep(command, runtime, { cwd: dir, label: "The build" });
     }
-    // With src/ beside it, the launcher would try to build.
-    const paths = (await publishedFiles(dir, runtime, build)).filter(
-      (path) => !/^src\//.test(path),
+    const published = await publishedFiles(dir, runtime, build);
+    // npm takes all that lies in a listed folder, even a key that Git ignores.
+    const roots = [...published.map((path) => path.replace(/\/.*/, "")), ...files];
+    const unignored = new Set(
+      [...new Set(roots)].flatMap((root) =>
+        unignoredFiles(dir, posix.join(".", root).replace(/\/$/, "")),
+      ),
     );
+    // With src/ beside it, the launcher would try to build.
+    const paths = published.filter((path) => unignored.has(path) && !path.startsWith("src/"));
     return new Map(paths.map((path) => [path, join(dir, path)]));
   },
 

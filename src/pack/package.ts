@@ -1,7 +1,6 @@
 // What a project's manifest says of the package, in terms that both languages share.
-import { parse } from "smol-toml";
 import { CliError } from "../errors.ts";
-import { MANIFEST, readPackageJson } from "../generate/dependencies.ts";
+import { MANIFEST, PYPROJECT, readPackageJson, readPyproject } from "../generate/manifest.ts";
 import type { Target } from "../generate/target.ts";
 
 export interface Package {
@@ -54,11 +53,11 @@ function fromPackageJson(target: Target) {
   };
 }
 
-function fromPyproject({ draft }: Target) {
-  const { project = {} }: Loose = parse(draft.read("pyproject.toml") ?? "");
+function fromPyproject(target: Target) {
+  const { project = {} }: Loose = readPyproject(target);
   const urls = Object.entries(project.urls ?? {});
   return {
-    manifest: "pyproject.toml",
+    manifest: PYPROJECT,
     registry: "pypi" as const,
     identifier: text(project.name),
     version: text(project.version),

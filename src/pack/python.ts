@@ -1,10 +1,9 @@
 // A Python bundle is the sources and a list of dependencies, which its host installs with uv.
-import { existsSync, readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import ignore, { type Ignore } from "ignore";
-import { parse, stringify } from "smol-toml";
+import { stringify } from "smol-toml";
 import { isFields, own } from "../config/format.ts";
-import { isFile, readText } from "../files.ts";
+import { readPyproject } from "../generate/manifest.ts";
 import type { Target } from "../generate/target.ts";
 import type { Runtime } from "../host.ts";
 import { installStep } from "../languages/install-step.ts";
@@ -13,6 +12,7 @@ import { venvProgram } from "../languages/python-install.ts";
 import { findOnPath } from "../path-lookup.ts";
 import { isPrivate } from "./contents.ts";
 import type { Packer } from "./packer.ts";
+import { unignoredFiles } from "./unignored.ts";
 
 const hasUv = ({ host }: Runtime) => Boolean(findOnPath("uv", host));
 
@@ -27,7 +27,7 @@ export const pythonPacker: Packer = {
 
   async ownFiles(target, runtime) {
     const { dir } = target.draft;
-    const wheel = at(pyproject(target), "tool.hatch.build.targets.wheel");
+    const wheel = at(readPyproject(target), "tool.hatch.build.targets.wheel");
     const shipped = [wheel["only-include"] ?? [], Object.keys(at(wheel, "force-include"))].flat();
     const roots = [
       ...["pyproject.toml", "src", "docs"],
@@ -36,7 +36,7 @@ export const pythonPacker: Packer = {
       ...readdirSync(dir).filter((name) => /^(readme|licen[cs]e|notice)\b/i.test(name)),
       ...shipped.map((path) => posix.join(".", String(path)).replace(/\/$/, "")),
     ];
-    const paths = roots.flatMap((root) => filesUnder(dir, root));
+    const paths = roots.flatMap((root) => unignoredFiles(dir, root));
     return new Map(paths.filter((path) => !isPrivate(path)).map((path) => [path, join(dir, path)]));
   },
 
@@ -55,8 +55,6 @@ export const pythonPacker: Packer = {
   },
 };
 
-const pyproject = ({ draft }: Target) => parse(draft.read("pyproject.toml") ?? "");
-
 function at(data: unknown, path: string) {
   const found = path.split(".").reduce(own, data);
   return isFields(found) ? found : {};
@@ -64,35 +62,11 @@ function at(data: unknown, path: string) {
 
 /** With no groups and no build system, so that uv installs only what the server runs on. */
 function productionManifest(target: Target): string {
-  const manifest = pyproject(target);
+  const manifest = readPyproject(target);
   const pick = (path: string, wanted: RegExp) =>
     Object.fromEntries(Object.entries(at(manifest, path)).filter(([key]) => wanted.test(key)));
   return stringify({
     project: pick("project", /^(name|version|description|requires-python|dependencies)$/),
     tool: { uv: { ...pick("tool.uv", /^(?!dev-dependencies|default-groups)/), package: false } },
   });
-}
-
-/** What Git ignores is left out, as from a wheel, unless it is `root` itself. So are links. */
-function filesUnder(dir: string, root: string): string[] {
-  if (isFile(join(dir, root))) return [root];
-  if (!existsSync(join(dir, root))) return [];
-  type Rules = { base: string; patterns: Ignore }[];
-  const rulesIn = (base: string): Rules => {
-    const file = join(dir, base, ".gitignore");
-    return isFile(file) ? [{ base, patterns: ignore().add(readText(file)) }] : [];
-  };
-  const ignores = (rules: Rules, path: string) =>
-    rules.some(({ base, patterns }) => patterns.ignores(path.slice(base.length)));
-  const walk = (folder: string, outer: Rules): string[] => {
-    const rules = [...outer, ...rulesIn(folder)];
-    return readdirSync(join(dir, folder), { withFileTypes: true }).flatMap((entry) => {
-      const path = folder + entry.name + (entry.isDirectory() ? "/" : "");
-      if (entry.name === "__pycache__" || isPrivate(path) || ignores(rules, path)) return [];
-      return entry.isDirectory() ? walk(path, rules) : entry.isFile() ? path : [];
-    });
-  };
-  if (isPrivate(root)) return [];
-  const top = rulesIn("");
-  return walk(`${root}/`, ignores(top, `${root}/`) ? [] : top);
 }

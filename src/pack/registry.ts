@@ -1,8 +1,8 @@
 // Drafts server.json, the entry for the MCP registry. What its owner has added to it stays.
 import { CliError, messageOf } from "../errors.ts";
-import { MANIFEST, readPackageJson, setInJson } from "../generate/dependencies.ts";
+import { MANIFEST, readPackageJson, setInJson } from "../generate/manifest.ts";
 import { appendOnce, type Target } from "../generate/target.ts";
-import type { Subject } from "./bundle.ts";
+import type { Shipment } from "./bundle.ts";
 import type { UserSetting } from "./settings.ts";
 
 export const SERVER_JSON = "server.json";
@@ -68,11 +68,11 @@ export function listedName(target: Target): string | undefined {
   );
 }
 
-export function draftListing(subject: Subject, listing: Listing): void {
-  const { target, about } = subject;
+export function draftListing(shipment: Shipment, listing: Listing): void {
+  const { target, about } = shipment;
   const { name, github } = listing;
   const old = readServerJson(target);
-  const updated = { name, version: about.version, packages: packagesOf(subject, listing, old) };
+  const updated = { name, version: about.version, packages: packagesOf(shipment, listing, old) };
   if (old) {
     for (const [key, value] of Object.entries(updated))
       setInJson(target, SERVER_JSON, [key], value);
@@ -92,7 +92,7 @@ function shortened(description: string): string {
   return `${start.replace(/ \S*$/, "")}...`;
 }
 
-function packagesOf({ about, settings }: Subject, listing: Listing, old?: ServerJson): Listed[] {
+function packagesOf({ about, settings }: Shipment, listing: Listing, old?: ServerJson): Listed[] {
   const { registry, identifier, version } = about;
   const { bundleUrl, sha256 } = listing;
   const fresh = (registryType: string): Listed => ({

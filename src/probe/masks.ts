@@ -9,7 +9,8 @@ import { ENV_FILE, readEnv } from "../generate/env-file.ts";
 import { openGenerated } from "../generate/open.ts";
 import { declaredSettings } from "../generate/settings.ts";
 import type { Host } from "../host.ts";
-import { isSecretName, maskedText, redact, secretsIn } from "../redact.ts";
+import { maskedText, redact, secretsIn } from "../redact.ts";
+import { isSecretName } from "../secret-names.ts";
 import { printable } from "../ui/text.ts";
 import { unfolded } from "./log-lines.ts";
 

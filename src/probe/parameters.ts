@@ -1,6 +1,6 @@
 // A tool's parameters, read from a schema that may be anything.
 import { type Fields, isFields, own } from "../config/format.ts";
-import { referredTo } from "../doctor/schema-rules.ts";
+import { referredTo } from "../json-pointer.ts";
 
 /** More than any real schema has, and the end of a `$ref` that leads back to itself. */
 const MOST_FORMS = 100;

@@ -2,6 +2,7 @@ import type { CallToolResult } from "@modelcontextprotocol/client";
 import { isHttp, type ServerEntry } from "../entry.ts";
 import { messageOf } from "../errors.ts";
 import type { Runtime } from "../host.ts";
+import { seconds } from "../ui/text.ts";
 import { connect, type Era, type ProbeClient } from "./connect.ts";
 import { desktopSurroundings, type Surroundings } from "./environment.ts";
 import { type HttpRecord, openHttp } from "./http-transport.ts";
@@ -77,10 +78,8 @@ export async function probe<Value>(
   );
 
   const started = performance.now();
-  const timeOut = () => {
-    const seconds = Math.round((performance.now() - started) / 100) / 10;
-    giveUp(new TimedOut(`No answer within ${seconds} s`));
-  };
+  const timeOut = () =>
+    giveUp(new TimedOut(`No answer within ${seconds(performance.now() - started)}`));
   let timer = setTimeout(timeOut, timeoutMs);
   const watch = stdio && watchForStall(stdio, timeOut);
   const untimed: Session["untimed"] = (work) => {
@@ -155,12 +154,12 @@ export function textOf(result: CallToolResult): string {
 }
 
 /** Why a probe failed, as the end of a sentence about the server. */
-export function describeFailure({ error, process }: Failure): string {
+export function describeFailure({ error, process, connected }: Failure): string {
   const ending = process?.ending;
   if (error instanceof LimitPassed) return `was cut off: ${error.message}`;
   if (ending?.spawnError) return `could not be started (${ending.spawnError})`;
   if (ending?.signal) return `was ended by ${ending.signal} before it answered`;
   if (ending) return `exited with status ${ending.status} before it answered`;
   const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : "";
-  return `did not answer: ${messageOf(error)}${cause}`;
+  return `${connected ? "connected, then failed" : "did not answer"}: ${messageOf(error)}${cause}`;
 }

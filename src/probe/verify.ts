@@ -3,7 +3,6 @@ import { CliError } from "../errors.ts";
 import type { Runtime } from "../host.ts";
 import { redact } from "../redact.ts";
 import type { Era, ProbeClient } from "./connect.ts";
-import type { Surroundings } from "./environment.ts";
 import { listAllTools } from "./lists.ts";
 import { secretsAround, shownOutput } from "./masks.ts";
 import { describeFailure, probeEitherEra, textOf } from "./session.ts";
@@ -21,13 +20,9 @@ export interface Verification {
  * Starts the entry as a desktop client would, lists its tools and calls `ping` if it has one.
  * Throws a CliError with the server's stderr unless it answers in one of the two eras.
  */
-export async function verifyServer(
-  entry: ServerEntry,
-  runtime: Runtime,
-  surroundings?: Surroundings,
-): Promise<Verification> {
+export async function verifyServer(entry: ServerEntry, runtime: Runtime): Promise<Verification> {
   const secrets = secretsAround(entry, runtime.host);
-  const outcome = await probeEitherEra(entry, runtime, { surroundings }, listAndPing);
+  const outcome = await probeEitherEra(entry, runtime, {}, listAndPing);
   if (outcome.http?.sse) {
     throw new CliError(
       "server-failed",

@@ -72,14 +72,17 @@ export class Draft {
     this.#conflicts.push(`${path} ${problem}`);
   }
 
+  throwOnConflict(): void {
+    if (this.#conflicts.length === 0) return;
+    throw new CliError("conflict", `Nothing was changed in ${this.dir}, because:`, {
+      evidence: this.#conflicts.join("\n"),
+      hint: "Settle that, then run this again.",
+    });
+  }
+
   /** The plan. Throws with every conflict, if there is one. */
   changes(): FileChange[] {
-    if (this.#conflicts.length > 0) {
-      throw new CliError("conflict", `Nothing was changed in ${this.dir}, because:`, {
-        evidence: this.#conflicts.join("\n"),
-        hint: "Settle that, then run this again.",
-      });
-    }
+    this.throwOnConflict();
     return [...this.#changes.values()]
       .filter(({ before, after }) => before !== after)
       .sort((a, b) => (a.path < b.path ? -1 : 1));

@@ -1,9 +1,6 @@
 import { existsSync, lstatSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { findUp } from "../files.ts";
-import type { Host, Runtime } from "../host.ts";
-import { findOnPath } from "../path-lookup.ts";
-import { run } from "../processes.ts";
+import type { Host } from "../host.ts";
 import { listed } from "../ui/text.ts";
 import { applyChanges } from "./apply.ts";
 import type { FileChange } from "./draft.ts";
@@ -73,11 +70,4 @@ export class NewFolder {
   remove(): void {
     for (const undo of this.#undoSteps.splice(0).reverse()) undo();
   }
-}
-
-/** Whether a repository was made. None is made inside another, or without Git. */
-export async function initRepository(dir: string, runtime: Runtime): Promise<boolean> {
-  if (findUp(dir, ".git") || !findOnPath("git", runtime.host)) return false;
-  const env = { GIT_DIR: undefined, GIT_WORK_TREE: undefined };
-  return (await run("git", ["init", "--quiet"], runtime, { cwd: dir, env })).ok;
 }

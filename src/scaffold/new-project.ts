@@ -82,7 +82,7 @@ function addNodeManifests(draft: Draft, { name, description, packageManager }: B
       ...{ dependencies, devDependencies },
       // esbuild works without its install script, and npm warns unless it is told what to do.
       ...(packageManager === "npm" && { allowScripts: { esbuild: false, fsevents: false } }),
-      createMcpServer: RECORD,
+      createMcpServer: { ...RECORD, packageManager },
     }),
   );
   if (packageManager !== "npm") return;

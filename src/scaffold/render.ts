@@ -4,7 +4,7 @@ import { filesIn, readText } from "../files.ts";
 import type { LanguageId } from "../languages/project.ts";
 import { quote, quoteToml } from "../languages/quote.ts";
 import { PACKAGE_ROOT } from "../self.ts";
-import { camelCase, kebabCase, pascalCase, snakeCase } from "./case.ts";
+import { camelCase, kebabCase } from "./case.ts";
 import type { Draft } from "./draft.ts";
 
 const TEMPLATES = join(PACKAGE_ROOT, "templates");
@@ -15,8 +15,6 @@ handlebars.registerHelper({
   toml: quoteToml,
   camel: camelCase,
   kebab: kebabCase,
-  pascal: pascalCase,
-  snake: snakeCase,
 });
 
 const compiled = new Map<string, HandlebarsTemplateDelegate>();

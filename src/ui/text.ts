@@ -27,6 +27,10 @@ export function printableJson(data: unknown, indent?: number): string {
   );
 }
 
+export function indent(text: string, spaces: number): string {
+  return text.replace(/^(?=.)/gm, " ".repeat(spaces));
+}
+
 export function lastLines(text: string, count: number): string {
   return text.trimEnd().split("\n").slice(-count).join("\n");
 }
@@ -34,6 +38,8 @@ export function lastLines(text: string, count: number): string {
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+export const seconds = (ms: number) => `${Math.round(ms / 100) / 10} s`;
 
 /** "a, b and c", or with "or". */
 export function listed(items: readonly string[], conjunction = "and"): string {

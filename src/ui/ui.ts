@@ -1,5 +1,5 @@
 import { Cancelled, type CliError, UsageError } from "../errors.ts";
-import { paint, printable } from "./text.ts";
+import { indent, paint, printable } from "./text.ts";
 
 export interface Choice<Value extends string> {
   value: Value;
@@ -83,11 +83,16 @@ export async function createUi({ json, yes }: UiMode, signal: AbortSignal): Prom
 /** The prompts for an answer that has no default, or an error that names its flag. */
 export function promptsFor(ui: Ui, what: string, flag: string): Prompts {
   if (ui.ask) return ui.ask;
-  throw new UsageError(`${what} is needed, and there is no prompt to ask at.`, `Pass ${flag}.`);
+  throw notGiven(what, flag);
+}
+
+/** For an answer that has no default, where nothing may be asked. */
+export function notGiven(what: string, flag: string): UsageError {
+  return new UsageError(`${what} is needed.`, `Pass ${flag}.`);
 }
 
 export function describeError({ message, evidence, hint }: CliError): string {
-  const quoted = evidence && paint("dim", printable(evidence).replace(/^/gm, "  "));
+  const quoted = evidence && paint("dim", indent(printable(evidence), 2));
   return [printable(message), quoted, hint && printable(hint)].filter(Boolean).join("\n");
 }
 
@@ -99,7 +104,7 @@ export const plainDisplay: Display = {
   info: line,
   success: line,
   warn: (message) => line(`Warning: ${message}`),
-  section: (title, body) => line(`\n${title}\n${body.replace(/^(?=.)/gm, "  ")}`),
+  section: (title, body) => line(`\n${title}\n${indent(body, 2)}`),
   error: (error) =>
     line(
       error instanceof Cancelled

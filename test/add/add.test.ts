@@ -87,6 +87,9 @@ describe.each(["typescript", "python"])("in %s, add changes nothing when", (lang
     await unchangedBy(["tool", "x", "--param", "a:int", "--param", "a:str"], 2, "given twice");
     await unchangedBy(["prompt", "x", "--param", "a:int"], 2, "must be a string");
     await unchangedBy(["secret", "KEY=hunter2"], 2, "only the secret's name");
+    await unchangedBy(["tool", "x", "--dir", "nosuch"], 1, "nosuch does not exist");
+    await unchangedBy(["tool", "x", "--param", "a:string[]|null"], 2, "is not a type");
+    await unchangedBy(["tool", "x", "--param", "a:String|None"], 2, "is not a type");
     await unchangedBy(["tool", "x", "--dir", box.home], 1, "not in a project");
   });
 });
@@ -121,7 +124,11 @@ test("a project's record is format 1, and a newer one is refused", async () => {
   const box = sandbox();
   await succeeds(box.cli(["p", "--no-install"]));
   const manifest = box.readJson("p/package.json");
-  expect(manifest.createMcpServer).toEqual({ format: 1, version: expect.any(String) });
+  expect(manifest.createMcpServer).toEqual({
+    format: 1,
+    version: expect.any(String),
+    packageManager: "npm",
+  });
   box.write(
     "p/package.json",
     JSON.stringify({ ...manifest, createMcpServer: { format: 2, version: "9.0.0" } }),
@@ -129,4 +136,33 @@ test("a project's record is format 1, and a newer one is refused", async () => {
   expect((await box.json(["add", "tool", "x"], { cwd: "p" })).report.error.code).toBe(
     "project-too-new",
   );
+});
+
+test("an enum's values may be quoted, and the ? may follow the type", () => {
+  expect(parseParameter(`units:enum("c", 'f')?`)).toMatchObject({
+    required: false,
+    schema: { enum: ["c", "f"] },
+  });
+});
+
+test("a secret is trimmed, and replacing one is said", async () => {
+  const box = sandbox();
+  await succeeds(box.cli(["p", "--no-install", "--secret", "K"], { env: { K: " first \r" } }));
+  expect(box.read("p/.env")).toBe('K="first"\n');
+  const { stderr } = await box.cli(["add", "secret", "K"], { cwd: "p", env: { K: "second" } });
+  expect([box.read("p/.env"), stderr]).toEqual([
+    'K="second"\n',
+    expect.stringContaining("replaces"),
+  ]);
+});
+
+test("a record that names no package manager still opens", async () => {
+  const box = sandbox();
+  await succeeds(box.cli(["p", "--no-install"]));
+  const createMcpServer = { format: 1, version: "0.1.0" };
+  box.write(
+    "p/package.json",
+    JSON.stringify({ ...box.readJson("p/package.json"), createMcpServer }),
+  );
+  expect((await succeeds(box.cli(["add", "tool", "t"], { cwd: "p" }))).all).toContain("npm test");
 });

@@ -147,6 +147,55 @@ describe("a command", () => {
     expect(stderr).toContain("./run");
   });
 
+  test.runIf(POSIX).each([
+    ["node -e a.yaml", "-e a.yaml"],
+    ["node s.js -c a.yaml", "$/s.js -c $/a.yaml"],
+    ["tool -c a.yaml", "-c $/a.yaml"],
+    ["uv run python -c a.yaml", "run python -c a.yaml"],
+    ["uv --directory ./p run ./s.py", "--directory $/p run $/p/s.py"],
+    ["uv --directory=./p run ./s.py", "--directory=$/p run $/p/s.py"],
+  ])("%s gets the paths that it means", async (line, args) => {
+    const box = clientBox();
+    for (const file of ["a.yaml", "s.js", "p/s.py"]) box.write(file, "");
+    for (const name of ["node", "tool", "uv"]) box.write(`bin/${name}`, "", { mode: 0o755 });
+    const flags = ["--name", "demo", "--client", "cursor", "--no-verify"];
+    await box.cli(["install", ...flags, "--", ...line.split(" ")], {
+      env: { PATH: box.path("bin") },
+    });
+    expect(entryIn(box, "cursor").args.join(" ")).toBe(args.replaceAll("$", box.work));
+  });
+
+  test.each([
+    [["--", "DB=hunter22", "node", "x.js"], "--env DB=VALUE"],
+    [["--", "node x.js --token hunter22"], "separate words"],
+    [["http://127.0.0.1:9/mcp?api_key=hunter22"], "The server"],
+  ])("that is typed as %j is refused without its secret", async (words, cause) => {
+    const { exitCode, all } = await clientBox().cli([
+      "install",
+      "--name",
+      "a",
+      "--client",
+      "cursor",
+      ...words,
+    ]);
+    expect([exitCode, all]).toEqual([1, expect.stringContaining(cause)]);
+    expect(all).not.toContain("hunter22");
+  });
+
+  test("loses a working folder that has gone, and keeps one that is there", async () => {
+    const box = clientBox();
+    for (const [cwd, kept] of [
+      [box.path("moved"), undefined],
+      [box.work, box.work],
+    ]) {
+      const gemini = box.fileOf("gemini");
+      box.write(gemini, JSON.stringify({ mcpServers: { demo: { command: "old", cwd } } }));
+      await box.install("gemini", ["--force"]);
+      expect(entryIn(box, "gemini")).toMatchObject({ command });
+      expect(entryIn(box, "gemini").cwd).toBe(kept);
+    }
+  });
+
   test.runIf(POSIX)("that starts with `env` gets a PATH that finds its interpreter", async () => {
     const box = clientBox();
     box.write("bin/launcher", "#!/usr/bin/env mynode\n", { mode: 0o755 });

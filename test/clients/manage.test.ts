@@ -129,6 +129,23 @@ describe("restore", () => {
     expect(box.read(report.restored[0].savedCopy)).toBe(edited);
   });
 
+  test("with --force and --dry-run names the other servers that would go", async () => {
+    const { box } = await editedSince((text) => text.replace('"demo"', '"later": {}, "demo"'));
+    expect((await restore(box, "--force", "--dry-run")).stderr).toContain(
+      "would go, also those to later",
+    );
+  });
+
+  test("offers only the changes in the scope that is named", async () => {
+    const { box } = await editedSince((text) => text);
+    const codeIn = async (scope) =>
+      (await box.json(["restore", "--scope", scope])).report.error.code;
+    expect([await codeIn("project"), await codeIn("user")]).toEqual([
+      "nothing-to-restore",
+      "usage",
+    ]);
+  });
+
   test("refuses a backup that was altered", async () => {
     const { box, edited } = await editedSince((text) => text);
     box.write(copyOf(listBackups(box.host)[0]), "{}");

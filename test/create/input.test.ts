@@ -30,6 +30,13 @@ describe("wrong usage exits 2, names the cause and writes nothing", () => {
     [["日本語 tools"], "Pass --name"],
     [["instal"], 'Did you mean "install"'],
     [["remove", "x"], 'Did you mean "uninstall"'],
+    [["--client", "cursor", "list"], '"list" goes first'],
+    [["-l", "python", "instal"], 'Did you mean "install"'],
+    [["x", "--secret", "ghp_hunter2hunter2hunter2"], "only the secret's name"],
+    [
+      ["x", "--secret", "DB", "--env", "DB=hunter2", "--client", "cursor", "--scope", "project"],
+      "one of this project's secrets",
+    ],
     [["lsit"], 'Did you mean "list"'],
     [["my", "tools"], "Too many arguments"],
     [["x", "--colour"], "Unknown option"],
@@ -42,6 +49,33 @@ describe("wrong usage exits 2, names the cause and writes nothing", () => {
     expect(all).not.toContain("hunter2");
     expect([...readdirSync(box.work), ...readdirSync(box.home)]).toEqual([]);
   });
+});
+
+test("a short word is a folder, and `version` is none", async () => {
+  const box = sandbox();
+  expect((await box.json(["calc", "--dry-run"])).report.name).toBe("calc");
+  expect((await box.cli(["version"])).stdout).toMatch(/^\d+\.\d+\.\d+$/);
+});
+
+test("a declared secret in --env is not printed, whatever its name", async () => {
+  const box = sandbox();
+  const created = await succeeds(
+    box.cli(["x", "--no-install", "--secret", "DB", "--env", "DB=hunter2"]),
+  );
+  const printed = await succeeds(box.cli(["install", "x", "--print", "--env", "DB=hunter2"]));
+  expect(created.all).toContain("DB=********");
+  expect(printed.all).toContain('"DB": "********"');
+  expect(created.all + printed.all).not.toContain("hunter2");
+});
+
+test.each([
+  ["bun", "bun run test"],
+  ["pip", "python -m pytest"],
+])("%s is remembered before anything is installed", async (manager, command) => {
+  const box = sandbox();
+  const env = withProgram(box, "uv", "exit 1");
+  await succeeds(box.cli(["x", "--no-install", "--package-manager", manager]));
+  expect((await box.cli(["add", "tool", "t"], { cwd: "x", env })).all).toContain(command);
 });
 
 test("a folder that holds something is left alone, and one that holds only .git is used", async () => {

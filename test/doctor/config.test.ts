@@ -176,3 +176,14 @@ test("no disabled entry is started, wherever its client notes that", async () =>
   expect((await box.json(["inspect", "off"])).report.error.code).toBe("not-started");
   expect(box.exists("ran")).toBe(false);
 });
+
+test("an entry whose command comes from elsewhere is no fault", async () => {
+  const box = sandbox();
+  box.write(".zed/settings.json", '{"context_servers": {"z": {"enabled": true, "settings": {}}}}');
+  box.write(userFile(box, "opencode"), '{"mcp": {"o": {"enabled": true}}}');
+  const { report } = await succeeds(box.json(["doctor"]));
+  expect(report.servers.map(({ reason }) => reason).sort()).toEqual([
+    "its command comes from an extension",
+    "its command comes from another of its files",
+  ]);
+});

@@ -113,3 +113,26 @@ test("a read-only file does not hold up the others", async () => {
     [],
   ]);
 });
+
+test.runIf(POSIX)(
+  "--fix leaves a ~ that a shell expands, or that may mean something else",
+  async () => {
+    const box = sandbox();
+    script(box, join(box.home, "s.mjs"));
+    box.write(join(box.home, "serve"), `#!/bin/sh\nexec '${NODE}' ~/s.mjs\n`, { mode: 0o755 });
+    const ssh = box.write("ssh", `#!/bin/sh\nexec '${NODE}' '${box.home}/s.mjs'\n`, {
+      mode: 0o755,
+    });
+    const file = register(box, "cursor", {
+      shell: { command: "/bin/sh", args: ["-c", "~/serve --url http://127.0.0.1:9/a/"] },
+      remote: { command: ssh, args: ["box", "~/s.mjs"] },
+      unknown: { command: NODE, args: [join(box.home, "s.mjs"), "~/not//here/"] },
+    });
+    const before = box.read(file);
+    const { report } = await succeeds(box.json(["doctor", "--fix"]));
+    expect(report.findings.map(({ server, code }) => [server, code])).toEqual([
+      ["unknown", "path-tilde"],
+    ]);
+    expect(box.read(file)).toBe(before);
+  },
+);

@@ -29,6 +29,8 @@ test.each([
   'OPENAPI_MCP_HEADERS={"X-Api-Key":"hunter22"}',
   '--config {"apiKey":"hunter22"}',
   "--header Authorization: token hunter22",
+  "--header X-Api-Key:hunter22",
+  "--header Authorization:hunter22",
   "OPENAIKEY=hunter22",
   "MAX_BOT_TOKEN=hunter22",
   "--auth hunter22",
@@ -85,7 +87,7 @@ test("install masks what a crashing server repeats of its .env, and points to do
   box.write("own/launch.js", `console.error(${JSON.stringify(said)}); process.exit(1)`);
   const { error } = (await box.json(["install", "own", "--client", "cursor"])).report;
   expect(error.evidence).toBe("got ******** ******** ********");
-  expect(error.hint).toContain("create-mcp-server doctor");
+  expect(error.hint).toContain(`${box.bin} doctor`);
 });
 
 test.each([

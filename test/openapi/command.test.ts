@@ -189,6 +189,41 @@ test("a second API has tools and credentials of its own, even under the same tit
   expect(moved.report.files).toEqual([{ path: ".openapi-tools.json", action: "update" }]);
 });
 
+test("a later document cannot send credentials to a new origin unasked", async () => {
+  const box = project();
+  const at = (tokenUrl, more = {}) =>
+    openapi(
+      {
+        ...PATHS,
+        "/files": {
+          get: operation("listFiles", "x", { servers: [{ url: "https://files.invalid" }] }),
+        },
+        ...more,
+      },
+      {
+        security: [{ o: [] }],
+        components: {
+          securitySchemes: { o: { type: "oauth2", flows: { clientCredentials: { tokenUrl } } } },
+        },
+      },
+    );
+  await succeeds(box.add(at("/token"), ["--include", "users"]));
+  await succeeds(box.add(at("/token"), ["--include", "*"]));
+  const elsewhere = { "/new": { servers: [{ url: "https://other.invalid" }], get: {} } };
+  for (const document of [at("https://other.invalid/token"), at("/token", elsewhere)]) {
+    expect((await box.add(document)).stderr).toContain(
+      "a part of the API at https://other.invalid",
+    );
+  }
+  await succeeds(box.add(at("/token", elsewhere), ["--api", "shop"]));
+  await succeeds(box.add(at("/token", elsewhere)));
+
+  const record = box.readJson(".openapi-tools.json");
+  delete record.apis.shop.otherOrigins;
+  box.write(".openapi-tools.json", JSON.stringify(record));
+  await succeeds(box.add(at("/token", elsewhere)));
+});
+
 test("a damaged or newer record stops the run", async () => {
   const box = project();
   for (const [text, code] of [

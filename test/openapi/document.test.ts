@@ -221,3 +221,51 @@ test("patterns match ids, tags and paths as people type them", async () => {
     [2],
   ]);
 });
+
+test("unquoted YAML keeps its spelling where text is wanted, and its value elsewhere", async () => {
+  const yaml = `openapi: 3.0
+servers: [{ url: "https://a.invalid/v{v}", variables: { v: { default: 1.0 } } }]
+paths:
+  /a:
+    get:
+      parameters:
+        - { name: text, in: query, required: True, schema: { type: string, enum: [1.0, 2.10, 007, True] } }
+        - { name: size, in: query, schema: { type: number, enum: [1.0, 2.50] } }
+        - { name: map, in: query, schema: { properties: { 1.0: { type: integer, maximum: 0x10 } } } }
+`;
+  const { address, endpoints } = await read(save("odd.yaml", yaml));
+  expect(address.url).toBe("https://a.invalid/v1.0");
+  expect(endpoints[0].inputSchema).toMatchObject({
+    required: ["text"],
+    properties: {
+      text: { enum: ["1.0", "2.10", "007", "True"] },
+      size: { enum: [1, 2.5] },
+      map: { properties: { "1.0": { maximum: 16 } } },
+    },
+  });
+});
+
+test("a document in Latin-1 is refused, and not garbled", async () => {
+  const latin = Buffer.from(JSON.stringify(openapi({ "/Zürich": { get: {} } })), "latin1");
+  await expect(read(save("latin.json", latin))).rejects.toThrow("is not UTF-8 text");
+});
+
+test("a glob takes a method only where it names one", async () => {
+  const paths = {
+    "/blog": { get: { tags: ["posts"] } },
+    "/wipe": { post: { operationId: "wipe" } },
+  };
+  const catalog = new Catalog((await read(save("one.json", openapi(paths)))).operations, new Map());
+  const keys = (pattern) => catalog.matching(pattern).map(({ key }) => key);
+  expect(["post*", "*post*", "post /*", "POST *", "* /wipe"].map(keys)).toEqual([
+    ["GET /blog"],
+    ["GET /blog"],
+    ...Array(3).fill(["POST /wipe"]),
+  ]);
+});
+
+test("a credential is no argument, however its parameter is spelt", async () => {
+  const parameters = [parameter("Header", " authorization ")];
+  const { inputSchema } = await endpointOf(openapi({ "/a": { get: { parameters } } }));
+  expect(inputSchema.properties).toEqual({});
+});

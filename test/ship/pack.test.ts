@@ -163,3 +163,21 @@ test("each package in a bundle finds the version that it found in a pnpm-like st
     { seed: 5, numRuns: 40 },
   );
 });
+
+test("a TypeScript bundle leaves out what Git ignores, unless package.json names it", async () => {
+  const box = sandbox();
+  const target = drafted("typescript", { dir: box.work });
+  edit(target, "package.json", (text) => text.replace('"docs",', '"docs", "data/public.pem",'));
+  edit(target, ".gitignore", (text) => `${text}*.pem\n`);
+  applyChanges(box.work, target.draft.changes());
+  for (const file of ["docs/private.pem", "data/public.pem", "dist/stdio.js"]) box.write(file, "");
+  const { report } = await succeeds(box.json(["pack", "--dry-run"]));
+  expect(report.contents).toEqual([
+    "README.md",
+    "data/public.pem",
+    "dist/stdio.js",
+    "docs/example.txt",
+    "launch.js",
+    "package.json",
+  ]);
+});

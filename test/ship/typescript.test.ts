@@ -88,9 +88,11 @@ describe("pack", () => {
   });
 
   test("a secret that was pasted into a source stops it", async () => {
-    editing("src/tools/ping.ts", `console.error("${SECRET}");\n`);
+    editing("src/tools/ping.ts", `console.error("${SECRET}", "by-hand-hunter2");\n`);
+    editing(".env", "UNDECLARED_TOKEN=by-hand-hunter2\n");
     const { report, all } = await project.box.json(["pack", "demo-app", "-o", "leak.mcpb"]);
     expect(JSON.stringify(report)).toContain("dist/stdio.js holds the value of API_KEY");
+    expect(JSON.stringify(report)).toContain("holds the value of UNDECLARED_TOKEN");
     expect(all).not.toContain(SECRET);
     expect(project.box.exists("leak.mcpb")).toBe(false);
   });

@@ -1,0 +1,72 @@
+// Why a Node server ended before it answered.
+
+import { dirname } from "node:path";
+import { CliError } from "../errors.ts";
+import { readText } from "../files.ts";
+import { lastingNode } from "../languages/interpreter.ts";
+import { parsePackageJson } from "../languages/node.ts";
+import { NODE } from "../languages/scripts.ts";
+import { withCommand } from "./command-rules.ts";
+import { type Crash, nearScript, versionOf } from "./crash.ts";
+import { error } from "./finding.ts";
+import { mainPathOf } from "./path-rules.ts";
+import { notInstalled } from "./project-rules.ts";
+import type { LocalSubject } from "./subject.ts";
+
+const OLDEST_NODE = 18;
+
+const stripsTypes = ([major = 0, minor = 0]: number[]) =>
+  major > 23 || (major === 23 && minor >= 6) || (major === 22 && minor >= 18);
+
+export async function oldNode(crash: Crash) {
+  const { subject, said, runtime } = crash;
+  const version = await versionOf(crash, NODE);
+  const [asked] = version;
+  const major = asked ?? Number(said.match(/^Node\.js v(\d+)/m)?.[1]);
+  // Outside an ES module package, Node takes the file for JavaScript. A flag may name a loader.
+  const metTypeScript =
+    /ERR_UNKNOWN_FILE_EXTENSION.*"\.[cm]?ts"/.test(said) ||
+    (asked &&
+      /SyntaxError/.test(said) &&
+      /\.[cm]?ts$/.test(mainPathOf(subject.entry) ?? "") &&
+      !/--import|loader|--require|-r |-types/.test(subject.entry.args.join(" ")));
+  if (metTypeScript && major && !stripsTypes([major, version[1] ?? 0])) {
+    const oursWillDo = asked && stripsTypes(process.versions.node.split(".").map(Number));
+    return error(
+      "node-too-old",
+      `It is started with Node ${version.join(".") || major}, which cannot run TypeScript.`,
+      "Build it and give the .js file, or use Node 22.18 or later.",
+      { repair: oursWillDo ? withCommand(await lastingNode(runtime)) : undefined },
+    );
+  }
+  const needed = Math.max(OLDEST_NODE, nodeWantedBy(subject));
+  if (!(major < needed)) return undefined;
+  const oursWillDo = asked && Number.parseInt(process.versions.node, 10) >= needed;
+  return error(
+    "node-too-old",
+    `It is started with Node ${major}, and needs ${needed} or later.`,
+    "Give the full path of a newer Node as the command, or put one first on the entry's PATH.",
+    { repair: oursWillDo ? withCommand(await lastingNode(runtime)) : undefined },
+  );
+}
+
+function nodeWantedBy(subject: LocalSubject): number {
+  const file = nearScript(subject, "package.json");
+  try {
+    const range = file && parsePackageJson(readText(file), file).engines?.node;
+    return Number(String(range).match(/^[>=^~v\s]*(\d+)/)?.[1] ?? 0);
+  } catch (thrown) {
+    if (thrown instanceof CliError) return 0;
+    throw thrown;
+  }
+}
+
+export function nodePackage({ subject, said, runtime }: Crash) {
+  const name = said.match(/Cannot find (?:package|module) '((?!node:)[@\w][^':]*)'/)?.[1];
+  if (!name) return undefined;
+  const { project } = subject;
+  if (project && !project.isReady()) return notInstalled(project, runtime.host);
+  const manifest = nearScript(subject, "package.json");
+  const fix = `Install the project's dependencies${manifest ? ` in ${dirname(manifest)}` : ""}, as with npm install.`;
+  return error("dependencies-missing", `The package "${name}" is not installed.`, fix);
+}

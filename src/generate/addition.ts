@@ -1,0 +1,20 @@
+import type { Project } from "../languages/project.ts";
+import type { Target } from "./target.ts";
+
+/** What a generator did to the draft, for the person and for `--json`. */
+export interface Addition {
+  /** Such as "the tool greet". */
+  what: string;
+  /** Lines that say what to do now. */
+  next: string[];
+  /** Files to lay out with the project's formatter. */
+  generated?: string[];
+  /** Whether it added a dependency. */
+  needsInstall?: boolean;
+  /** Runs when the files are written and formatted. */
+  afterwards?(project: Project): void | Promise<void>;
+  report?: Record<string, unknown>;
+}
+
+/** Changes `target.draft`. `create` runs these on a new project too. */
+export type Generate = (target: Target) => Addition | Promise<Addition>;

@@ -1,0 +1,29 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import ignore, { type Ignore } from "ignore";
+import { isFile, readText } from "../files.ts";
+import { isPrivate } from "./contents.ts";
+
+/** The files at or under `root`, less links and what Git ignores, unless that is `root` itself. */
+export function unignoredFiles(dir: string, root: string): string[] {
+  if (isFile(join(dir, root))) return [root];
+  if (!existsSync(join(dir, root))) return [];
+  type Rules = { base: string; patterns: Ignore }[];
+  const rulesIn = (base: string): Rules => {
+    const file = join(dir, base, ".gitignore");
+    return isFile(file) ? [{ base, patterns: ignore().add(readText(file)) }] : [];
+  };
+  const ignores = (rules: Rules, path: string) =>
+    rules.some(({ base, patterns }) => patterns.ignores(path.slice(base.length)));
+  const walk = (folder: string, outer: Rules): string[] => {
+    const rules = [...outer, ...rulesIn(folder)];
+    return readdirSync(join(dir, folder), { withFileTypes: true }).flatMap((entry) => {
+      const path = folder + entry.name + (entry.isDirectory() ? "/" : "");
+      if (entry.name === "__pycache__" || isPrivate(path) || ignores(rules, path)) return [];
+      return entry.isDirectory() ? walk(path, rules) : entry.isFile() ? path : [];
+    });
+  };
+  if (isPrivate(root)) return [];
+  const top = rulesIn("");
+  return walk(`${root}/`, ignores(top, `${root}/`) ? [] : top);
+}
