@@ -94,6 +94,10 @@ export async function checkSecrets(box, cwd, entry) {
     SPACED: "a b",
     HASH: "pa#ss",
     COMMENTED: "x",
+    LEADING_HASH: "#abc",
+    ONLY_COMMENT: "",
+    QUOTE_HASH: "a'#b",
+    LINES: "a\nb",
     SINGLE: "a $b",
     EXPORTED: "y",
     EMPTY: "",
@@ -101,7 +105,7 @@ export async function checkSecrets(box, cwd, entry) {
     WINDOWS: "C:\\bin\\avf",
   };
   const byHand =
-    "# note\nSPACED = a b \nHASH=pa#ss\nCOMMENTED=x # why\nSINGLE='a $b'\nexport EXPORTED=y\nEMPTY=\nSLASHES='x\\\\y'\nWINDOWS=\"C:\\bin\\avf\"\n";
+    "# note\nLEADING_HASH=#abc\nONLY_COMMENT= # why\nQUOTE_HASH=a'#b\nLINES='a\nb'#why\nLOG_LEVEL=WARNING\nSPACED = a b \nHASH=pa#ss\nCOMMENTED=x # why\nSINGLE='a $b'\nexport EXPORTED=y\nEMPTY=\nSLASHES='x\\\\y'\nWINDOWS=\"C:\\bin\\avf\"\n";
   const generated = values.map((value, index) => envLine(`V${index}`, value)).join("\n");
   const saved = box.read(`${cwd}/.env`);
   box.write(`${cwd}/.env`, `\ufeff${saved}${byHand}${generated}`.replaceAll("\n", "\r\n"));
@@ -113,18 +117,27 @@ export async function checkSecrets(box, cwd, entry) {
       expect([name, await reveal(name)]).toEqual([name, value]);
     for (const [index, value] of values.entries()) expect(await reveal(`V${index}`)).toBe(value);
     expect(await error("reveal", { name: "UNSET_KEY" })).toBe(
-      `UNSET_KEY is not set. Add it to ${box.path(cwd, ".env")} and restart the server.`,
+      `UNSET_KEY is not set. Add it to ${box.path(cwd, ".env")}, or to this server's settings in the client, and restart the server.`,
     );
   });
 
   box.write(`${cwd}/.env`, Buffer.from("\ufeffA=1\r\n", "utf16le"));
   expect((await box.exec(entry.command, entry.args)).stderr).toContain(".env is not UTF-8 text");
 
+  box.write(`${cwd}/.env`, "LOG_LEVEL=loud\n");
+  expect((await box.exec(entry.command, entry.args)).stderr).toMatch(
+    /Check .*\.env and the environment:.*LOG_LEVEL/s,
+  );
+  // As some name their virtual environment.
+  rmSync(box.path(cwd, ".env"));
+  box.write(`${cwd}/.env/pyvenv.cfg`, "");
+  await succeeds(box.exec(entry.command, entry.args));
+  rmSync(box.path(cwd, ".env"), { recursive: true });
+
   const shared = ["install", "--client", "cursor", "--scope", "project", "--env", "API_KEY=x"];
   expect((await box.cli(shared, { cwd })).stderr).toContain("one of this project's secrets");
 
   // As in a fresh clone.
-  rmSync(box.path(cwd, ".env"));
   const { all } = await succeeds(
     box.cli(["install", "--client", "cursor"], { cwd, env: { API_KEY: SECRET } }),
   );

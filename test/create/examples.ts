@@ -25,6 +25,7 @@ export function addSampleDocuments(box, dir) {
     join(dir, "docs/deep/my notes é.md"),
     `\ufeffNeedle one\r\n${"🙂".repeat(70_000)}\nONE more needle`,
   );
+  box.write(join(dir, "docs/wide.txt"), Buffer.from("\ufeffneedle one", "utf16le"));
   box.write(join(dir, "docs-private/plan.txt"), "needle one, hidden");
   const link = (target, name) => symlinkSync(target, box.path(dir, "docs", name));
   link("../docs-private/plan.txt", "out.txt");
@@ -38,6 +39,8 @@ export async function checkExampleTools(entry, dir, era) {
   const requests = [];
   const github = createServer((request, response) => {
     requests.push(request.url);
+    if (request.headers.authorization !== "Bearer pasted-token")
+      return response.writeHead(401).end();
     const status = { "/repos/a/down": 500, "/repos/a/none": 404 }[request.url] ?? 200;
     response.writeHead(status).end(
       JSON.stringify({
@@ -52,7 +55,10 @@ export async function checkExampleTools(entry, dir, era) {
     );
   });
   await once(github.listen(0, "127.0.0.1"), "listening");
-  const env = { GITHUB_API_URL: `http://127.0.0.1:${github.address().port}` };
+  const env = {
+    GITHUB_API_URL: `http://127.0.0.1:${github.address().port}`,
+    GITHUB_TOKEN: "pasted-token ",
+  };
   try {
     await withServer(
       entry,
@@ -142,6 +148,7 @@ async function checkDocuments({ client, call, data, error }, dir) {
       "dangling",
     ],
     "File not found": ["none.txt", "example.txt/x", "loop", "a\0b", "x".repeat(900)],
+    "Not UTF-8 text": ["wide.txt"],
     "Not a file": ["deep", ".", ""],
   };
   for (const [message, paths] of Object.entries(refusals)) {
@@ -156,6 +163,7 @@ async function checkDocuments({ client, call, data, error }, dir) {
       { path, line: 3, text: "ONE more needle" },
     ],
     has_more: false,
+    skipped: ["wide.txt"],
   });
   expect(await data("search_documents", { query: "needle", max_results: 1 })).toMatchObject({
     matches: [{ line: 1 }],
@@ -172,7 +180,12 @@ async function checkDocuments({ client, call, data, error }, dir) {
   }
 
   const uris = (await client.listResources()).resources.map(({ uri }) => uri);
-  expect(uris).toEqual(["docs:///deep/my%20notes%20%C3%A9.md", "docs:///example.txt"]);
+  expect(uris).toEqual([
+    "docs:///deep/my%20notes%20%C3%A9.md",
+    "docs:///example.txt",
+    "docs:///wide.txt",
+  ]);
+  await expect(client.readResource({ uri: uris[2] })).rejects.toThrow("Not UTF-8 text");
   expect((await client.readResource({ uri: uris[0] })).contents[0].text).toMatch(/^Needle one\r\n/);
   await expect(client.readResource({ uri: "docs:///out.txt" })).rejects.toThrow(ESCAPES);
   const { messages } = await client.getPrompt({

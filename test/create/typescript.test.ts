@@ -1,5 +1,5 @@
 import { appendFileSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { ERAS, withServer } from "../support/mcp.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 import {
@@ -152,6 +152,24 @@ describe("the launcher", () => {
         expect(line.error).toMatch(/bad key \[redacted\].*src[\\/]tools[\\/]mine\.ts:6:/s);
       },
       { env: { GITHUB_TOKEN: "hunter2-secret" } },
+    );
+  });
+
+  test("hides a secret whose schema the owner has added to, but not one too short to tell", async () => {
+    const settings = box.read("my tools/src/settings.ts");
+    onTestFinished(() => void box.write("my tools/src/settings.ts", settings));
+    const more = 'LONG: secret.describe("A key").default("none"), SHORT: secret, GITHUB_TOKEN:';
+    box.write("my tools/src/settings.ts", settings.replace("GITHUB_TOKEN:", more));
+    setTool(
+      "throw new ToolError(`api ${process.env.LONG}`);",
+      'import { ToolError } from "../errors.ts";',
+    );
+    await withServer(
+      report.entry,
+      async ({ error }) => expect(await error("mine")).toBe("api [redacted]"),
+      {
+        env: { LONG: "hunter2-secret", SHORT: "api" },
+      },
     );
   });
 

@@ -117,13 +117,13 @@ test("a Python project grows, keeps stdout clean and logs a crash with its line"
 
   box.write(
     "my-p/src/my_p/tools/reveal.py",
-    `import os
+    `import logging, os
 from ..server import server
 from ..settings import require_setting
 print("at import")
 @server.tool()
 def reveal(name: str) -> dict[str, str]:
-    print("in a call", os.environ["API_KEY"], end="")
+    print("in a call", os.environ["API_KEY"], end=""); logging.warning("seen", extra={"items": [1, None, {"key": require_setting("API_KEY")}]})
     if name == "crash":
         raise ValueError("bad key", require_setting("API_KEY"))
     return {"hex": (require_setting(name) if name.endswith("_KEY") else os.environ[name]).encode().hex()}
@@ -133,6 +133,7 @@ def reveal(name: str) -> dict[str, str]:
   await withServer(report.entry, async ({ error, stderr }) => {
     expect(await error("reveal", { name: "crash" })).toMatch(/^Internal error/);
     await expect.poll(stderr).toMatch(/reveal\.py\\", line 9.*bad key.*\[redacted\]/);
+    expect(stderr()).toContain('"items": [1, null, {"key": "[redacted]"}]');
     expect(stderr()).not.toContain("#e");
   });
   const { report: diagnosis } = await box.json(["doctor", "my-p"]);

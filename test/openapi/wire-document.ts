@@ -68,7 +68,7 @@ export const WIRE_DOCUMENT = openapi(
       patch: {
         operationId: "patchThing",
         parameters: [parameter("query", "id")],
-        requestBody: body("application/merge-patch+json", {
+        requestBody: body("application/merge-patch+json; v=V2", {
           type: "object",
           properties: {
             id: string,

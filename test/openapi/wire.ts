@@ -147,7 +147,7 @@ export function wireSuite(language, environment = async () => ({})) {
     };
     const request = await sent("patch_thing", { id: "p", query_id: "q", body_id: "b", ...fields });
     expect(request).toMatchObject({ method: "PATCH", url: "/v1/things/p?id=q" });
-    expect(request.headers["content-type"]).toBe("application/merge-patch+json");
+    expect(request.headers["content-type"]).toBe("application/merge-patch+json; v=V2");
     expect(JSON.parse(request.body)).toEqual({ id: "b", ...fields });
     expect((await sent("patch_thing", { id: "p", note: "[1]" })).body).toBe('{"note":"[1]"}');
     expect((await sent("send_list", { body: ["é"] })).body).toBe('["é"]');

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 
 const ASSIGNMENT =
-  /^\s*(?:export\s+)?(\w+)[ \t]*=[ \t]*(?:"((?:\\[\s\S]|[^"\\])*)"|'([^']*)'|(?!#)(.*?))[ \t]*(?:(?<=[\s"'])#.*)?$/gm;
+  /^\s*(?:export\s+)?(\w+)[ \t]*=[ \t]*(?:(?:"((?:\\[\s\S]|[^"\\])*)"|'([^']*)')[ \t]*(?:#.*)?|(.*?)[ \t]*(?:(?<=\s)#.*)?)$/gm;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 
 /**
@@ -10,13 +10,12 @@ const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
  * Node's own loader has no escapes and stops at any `#`, so it would corrupt some passwords.
  */
 export function loadEnvFile(file: string): void {
-  if (!existsSync(file)) return;
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return;
   const bytes = readFileSync(file);
   if (!isUtf8(bytes)) throw new Error(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  const text = String(bytes).replaceAll("\r\n", "\n");
   const values: Record<string, string> = {};
-  for (const [, name = "", doubleQuoted, singleQuoted, bare] of String(bytes).matchAll(
-    ASSIGNMENT,
-  )) {
+  for (const [, name = "", doubleQuoted, singleQuoted, bare] of text.matchAll(ASSIGNMENT)) {
     const unescaped = doubleQuoted?.replace(/\\([\\"'nrt])/g, (_, code) => ESCAPES[code] ?? code);
     values[name] = unescaped ?? singleQuoted ?? bare ?? "";
   }

@@ -48,7 +48,11 @@ export async function listDocuments(): Promise<string[]> {
 
 /** A file's text in pieces, so that memory stays flat however large it is. */
 export async function* readPieces(file: string): AsyncGenerator<string> {
-  const decoder = new TextDecoder();
-  for await (const bytes of createReadStream(file)) yield decoder.decode(bytes, { stream: true });
-  yield decoder.decode();
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  try {
+    for await (const bytes of createReadStream(file)) yield decoder.decode(bytes, { stream: true });
+    yield decoder.decode();
+  } catch (error) {
+    throw error instanceof TypeError ? new ToolError("Not UTF-8 text") : error;
+  }
 }

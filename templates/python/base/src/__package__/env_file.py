@@ -6,8 +6,8 @@ from pathlib import Path
 
 ASSIGNMENT = re.compile(
     r"""^\s*(?:export\s+)?(\w+)[ \t]*=[ \t]*"""
-    r"""(?:"((?:\\[\s\S]|[^"\\])*)"|'([^']*)'|(?!#)(.*?))"""
-    r"""[ \t]*(?:(?<=[\s"'])#.*)?$""",
+    r"""(?:(?:"((?:\\[\s\S]|[^"\\])*)"|'([^']*)')[ \t]*(?:#.*)?"""
+    r"""|(.*?)[ \t]*(?:(?<=\s)#.*)?)$""",
     re.MULTILINE,
 )
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
@@ -16,7 +16,7 @@ ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 def load_env_file(file: Path) -> None:
     """Set the file's variables, unless they already have a value."""
     try:
-        text = file.read_text(encoding="utf-8-sig") if file.exists() else ""
+        text = file.read_text(encoding="utf-8-sig") if file.is_file() else ""
     except UnicodeDecodeError:
         raise SystemExit(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
     values = {

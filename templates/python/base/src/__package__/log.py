@@ -6,6 +6,7 @@ import logging
 import sys
 from contextvars import ContextVar
 from datetime import datetime, timezone
+from math import isfinite
 
 from .settings import redact, settings
 
@@ -13,12 +14,14 @@ call_fields: ContextVar[dict[str, str]] = ContextVar("call_fields")
 """What each line logged during a tool call carries."""
 
 STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message"}
+MAX_DEPTH = 4
+"""Deeper values are logged as text, so that one which holds itself comes to an end."""
 
 
 class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         entry = {
-            "time": datetime.now(timezone.utc).isoformat(timespec="milliseconds"),
+            "time": f"{datetime.now(timezone.utc).isoformat(timespec='milliseconds')[:23]}Z",
             "level": record.levelname.lower().replace("warning", "warn"),
             "message": record.getMessage(),
             **call_fields.get({}),
@@ -26,12 +29,18 @@ class JsonFormatter(logging.Formatter):
         }
         if record.exc_info:
             entry["error"] = self.formatException(record.exc_info)
-        return json.dumps(
-            {
-                key: value if isinstance(value, int | float) else redact(str(value))
-                for key, value in entry.items()
-            }
-        )
+        return json.dumps(loggable(entry))
+
+
+def loggable(value: object, depth: int = 0) -> object:
+    """The value as JSON's types, as far as it has them. Anything else is logged as its text."""
+    if value is None or isinstance(value, int) or isinstance(value, float) and isfinite(value):
+        return value
+    if isinstance(value, dict) and depth < MAX_DEPTH:
+        return {str(key): loggable(inner, depth + 1) for key, inner in value.items()}
+    if isinstance(value, list | tuple) and depth < MAX_DEPTH:
+        return [loggable(inner, depth + 1) for inner in value]
+    return redact(str(value))
 
 
 class RedactedStream(io.TextIOWrapper):

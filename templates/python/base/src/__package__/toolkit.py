@@ -3,10 +3,10 @@
 import inspect
 import json
 import logging
+import secrets
 import sys
 import time
-import uuid
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, redirect_stdout
 from copy import deepcopy
 from types import UnionType
@@ -28,14 +28,13 @@ class Server(MCPServer[None]):
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
-        call_id = uuid.uuid4().hex[:8]
+        call_id = secrets.token_hex(4)
         call_fields.set({"tool": name, "callId": call_id})
         started = time.monotonic()
 
         def elapsed() -> dict[str, int]:
             return {"ms": round((time.monotonic() - started) * 1000)}
 
-        self.keep_text_as_text(name)
         try:
             result = await super().call_tool(name, arguments, context)
         except UnexpectedToolError as error:
@@ -50,9 +49,12 @@ class Server(MCPServer[None]):
         log.info("call succeeded", extra=elapsed())
         return result
 
-    def keep_text_as_text(self, name: str) -> None:
-        """The SDK reads an argument such as "[1]" as JSON, unless its type is just str."""
-        if tool := self._tool_manager.get_tool(name):
+    def add_tool(
+        self, fn: Callable[..., Any], name: str | None = None, *args: Any, **kwargs: Any
+    ) -> None:
+        super().add_tool(fn, name, *args, **kwargs)
+        # The SDK reads a text argument such as "[1]" as JSON, unless its type is just str.
+        if tool := self._tool_manager.get_tool(name or fn.__name__):
             for field in tool.fn_metadata.arg_model.model_fields.values():
                 if takes_text(field.annotation):
                     field.annotation = str

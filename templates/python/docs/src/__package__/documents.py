@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
@@ -40,5 +42,10 @@ def list_documents() -> list[str]:
     return sorted(path for path in paths if "/." not in f"/{path}")
 
 
-def open_text(file: Path) -> TextIO:
-    return file.open(encoding="utf-8-sig", errors="replace", newline="\n")
+@contextmanager
+def open_text(file: Path) -> Iterator[TextIO]:
+    try:
+        with file.open(encoding="utf-8-sig", newline="\n") as text:
+            yield text
+    except UnicodeDecodeError:
+        raise ToolError("Not UTF-8 text") from None

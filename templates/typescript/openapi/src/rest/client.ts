@@ -42,6 +42,8 @@ interface Request {
   url: URL;
   headers: Headers;
   body: Blob | FormData | undefined;
+  /** As the API spells it. A blob has its own in lower case. */
+  contentType?: string;
   /** Credentials in the query, which each address that we are sent to needs again. */
   keys: Pair[];
 }
@@ -111,7 +113,14 @@ function build(baseUrl: string, call: Call<string>, proofs: Proof[]): Request {
     headers.set(name, headerText(name, value));
   }
   const keys = pairs(Object.fromEntries(proven("query")));
-  return { method: call.method, url, headers, body: encodeBody(call), keys };
+  return {
+    method: call.method,
+    url,
+    headers,
+    body: encodeBody(call),
+    contentType: call.contentType,
+    keys,
+  };
 }
 
 const isRepeatable = (method: string) => method !== "POST" && method !== "PATCH";
@@ -125,7 +134,7 @@ async function sendWithRetries(request: Request, signal: AbortSignal, log: Log):
       return response;
     }
     await response?.body?.cancel();
-    log.warn("trying again", { status: response?.status, delay });
+    log.warn("trying again", { status: response?.status, ms: delay });
     await sleep(delay, undefined, { signal });
   }
   return send(request, signal);
@@ -138,7 +147,9 @@ function retryAfter(header: string | null | undefined): number | undefined {
 
 /** Follows redirects only within the origin, so credentials and data go nowhere else. */
 async function send(request: Request, signal: AbortSignal, hops = 0): Promise<Response> {
-  const { method, url, headers, body, keys } = request;
+  const { method, url, body, contentType, keys } = request;
+  const headers = new Headers(request.headers);
+  if (body instanceof Blob && contentType) headers.set("Content-Type", contentType);
   const isOurs = (pair: string) => keys.some(([name]) => pair.split("=")[0] === name);
   const query = url.search
     .slice(1)

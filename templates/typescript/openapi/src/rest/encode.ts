@@ -40,6 +40,7 @@ export const asText = (value: unknown) =>
 export const given = (values: Values = {}) =>
   Object.entries(values).filter(([, value]) => value !== undefined && value !== null);
 
+/** `Buffer` replaces half of a surrogate pair, at which `encodeURIComponent` would throw. */
 export const percentEncode = (text: string) => encodeURIComponent(Buffer.from(text).toString());
 
 /** The value as one text, as in a path or a header. */

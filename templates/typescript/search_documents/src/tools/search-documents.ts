@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { findDocument, listDocuments, readPieces } from "../documents.ts";
+import { ToolError } from "../errors.ts";
 import { defineTool } from "../tool.ts";
 
 const EXCERPT_LENGTH = 300;
@@ -11,7 +12,8 @@ export const searchDocuments = defineTool({
   title: "Search documents",
   description:
     "Find the lines in this server's docs folder that hold every word of a query, in any letter case. " +
-    "Use it to locate a fact. It matches letters, not meaning, and cuts lines at 300 characters.",
+    "Use it to locate a fact. It matches letters, not meaning, and cuts lines at 300 characters. " +
+    "It skips and names files that are not UTF-8 text.",
   inputSchema: z.object({
     query: z
       .string()
@@ -21,25 +23,41 @@ export const searchDocuments = defineTool({
       .describe("The words to find, 1 to 500 characters"),
     max_results: z.int().min(1).max(100).default(10).describe("The most lines to return, 1 to 100"),
   }),
-  outputSchema: z.object({ matches: z.array(Match), has_more: z.boolean() }),
+  outputSchema: z.object({
+    matches: z.array(Match),
+    has_more: z.boolean(),
+    skipped: z.array(z.string()),
+  }),
   annotations: { readOnlyHint: true, openWorldHint: false },
   async run({ query, max_results }) {
     const words = query.toLowerCase().split(/\s+/);
     const matches: z.infer<typeof Match>[] = [];
+    const skipped: string[] = [];
     for (const path of await listDocuments()) {
-      let line = 0;
-      for await (const text of readLines(await findDocument(path))) {
-        line += 1;
-        const lowered = text.toLowerCase();
-        if (!words.every((word) => lowered.includes(word))) continue;
-        if (matches.length === max_results) return { matches, has_more: true };
-        const start = text.trim().slice(0, 2 * EXCERPT_LENGTH);
-        matches.push({ path, line, text: [...start].slice(0, EXCERPT_LENGTH).join("") });
+      try {
+        for await (const match of matchesIn(path, words)) {
+          if (matches.length === max_results) return { matches, has_more: true, skipped };
+          matches.push(match);
+        }
+      } catch (error) {
+        if (!(error instanceof ToolError)) throw error;
+        skipped.push(path);
       }
     }
-    return { matches, has_more: false };
+    return { matches, has_more: false, skipped };
   },
 });
+
+async function* matchesIn(path: string, words: string[]): AsyncGenerator<z.infer<typeof Match>> {
+  let line = 0;
+  for await (const text of readLines(await findDocument(path))) {
+    line += 1;
+    const lowered = text.toLowerCase();
+    if (!words.every((word) => lowered.includes(word))) continue;
+    const start = text.trim().slice(0, 2 * EXCERPT_LENGTH);
+    yield { path, line, text: [...start].slice(0, EXCERPT_LENGTH).join("") };
+  }
+}
 
 async function* readLines(file: string): AsyncGenerator<string> {
   let unfinished = "";

@@ -81,7 +81,7 @@ async def get_with_retries(path: str) -> httpx2.Response:
 async def get(path: str) -> httpx2.Response | None:
     headers = {"Accept": "application/vnd.github+json"}
     if settings.GITHUB_TOKEN:
-        headers["Authorization"] = f"Bearer {settings.GITHUB_TOKEN.get_secret_value()}"
+        headers["Authorization"] = f"Bearer {settings.GITHUB_TOKEN.get_secret_value().strip()}"
     async with httpx2.AsyncClient(
         base_url=settings.GITHUB_API_URL, timeout=TIMEOUT_SECONDS, follow_redirects=True
     ) as github:

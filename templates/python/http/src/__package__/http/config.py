@@ -88,7 +88,7 @@ def read_config(settings: Mapping[str, object]) -> Config:
         given = HttpSettings.model_validate({k: v for k, v in settings.items() if v is not None})
     except ValidationError as error:
         problems = (f"{problem['loc'][0]}: {problem['msg']}" for problem in error.errors())
-        raise ConfigError("\n".join(problems)) from None
+        raise ConfigError("\n".join(problems).replace("Value error, ", "")) from None
     host, token, oauth = given.HOST, given.MCP_AUTH_TOKEN, read_oauth(given)
     if token and oauth:
         raise ConfigError("Set either MCP_AUTH_TOKEN or MCP_OAUTH_*, not both.")

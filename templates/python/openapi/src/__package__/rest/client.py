@@ -136,13 +136,14 @@ async def send_with_retries(http: httpx2.AsyncClient, request: Request) -> httpx
         try:
             response = await send(http, request)
         except httpx2.TransportError:
-            log.warning("trying again", extra={"delay": delay})
+            log.warning("trying again", extra={"ms": round(delay * 1000)})
         else:
             delay = retry_after(response.headers.get("retry-after", "")) or delay
             if response.status_code not in PASSING_FAULTS or delay > LONGEST_WAIT_SECONDS:
                 return response
             await response.aclose()
-            log.warning("trying again", extra={"status": response.status_code, "delay": delay})
+            fields = {"status": response.status_code, "ms": round(delay * 1000)}
+            log.warning("trying again", extra=fields)
         await asyncio.sleep(delay)
     return await send(http, request)
 

@@ -19,8 +19,11 @@ def read_document(path: str) -> str:
         file = find_document(path)
     except ToolError as error:
         raise ResourceNotFoundError(str(error)) from error
-    with open_text(file) as stream:
-        text = stream.read(MAX_LENGTH + 1)
+    try:
+        with open_text(file) as stream:
+            text = stream.read(MAX_LENGTH + 1)
+    except ToolError as error:
+        raise ResourceError(str(error)) from error
     if len(text) > MAX_LENGTH:
         raise ResourceError("File is too large to read whole")
     return text

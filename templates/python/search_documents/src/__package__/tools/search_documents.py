@@ -1,5 +1,7 @@
+from collections.abc import Iterator
 from typing import Annotated
 
+from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
@@ -18,6 +20,7 @@ class Match(BaseModel):
 class Matches(BaseModel):
     matches: list[Match]
     has_more: bool
+    skipped: list[str]
 
 
 @server.tool(
@@ -40,17 +43,25 @@ def search_documents(
 ) -> Matches:
     """Find the lines in this server's docs folder that hold every word of a query, in any letter
     case. Use it to locate a fact. It matches letters, not meaning, and cuts lines at 300
-    characters.
+    characters. It skips and names files that are not UTF-8 text.
     """
     words = query.lower().split()
     matches: list[Match] = []
+    skipped: list[str] = []
     for path in list_documents():
-        with open_text(find_document(path)) as lines:
-            for number, text in enumerate(lines, start=1):
-                lowered = text.lower()
-                if not all(word in lowered for word in words):
-                    continue
+        try:
+            for match in matches_in(path, words):
                 if len(matches) == max_results:
-                    return Matches(matches=matches, has_more=True)
-                matches.append(Match(path=path, line=number, text=text.strip()[:EXCERPT_LENGTH]))
-    return Matches(matches=matches, has_more=False)
+                    return Matches(matches=matches, has_more=True, skipped=skipped)
+                matches.append(match)
+        except ToolError:
+            skipped.append(path)
+    return Matches(matches=matches, has_more=False, skipped=skipped)
+
+
+def matches_in(path: str, words: list[str]) -> Iterator[Match]:
+    with open_text(find_document(path)) as lines:
+        for number, text in enumerate(lines, start=1):
+            lowered = text.lower()
+            if all(word in lowered for word in words):
+                yield Match(path=path, line=number, text=text.strip()[:EXCERPT_LENGTH])
