@@ -20,12 +20,12 @@ export async function withLock<Result>(
 ): Promise<Result> {
   // Others may lock a link or what it points to.
   const names = new Set([join(realPathOf(dirname(path)), basename(path)), realPathOf(path)]);
-  const releases: (() => Promise<void>)[] = [];
+  const releases: (() => void)[] = [];
   try {
     for (const name of names) releases.push(await acquire(name, name === realPathOf(path), signal));
     return await work();
   } finally {
-    await Promise.allSettled(releases.map((release) => release()));
+    await Promise.allSettled(releases.map(async (release) => release()));
   }
 }
 
@@ -35,12 +35,12 @@ async function acquire(path: string, required: boolean, signal: AbortSignal) {
     signal.throwIfAborted();
     try {
       // A lock that was lost needs no action: the file is compared again before it is replaced.
-      return await lockfile.lock(path, { realpath: false, stale: STALE_MS, onCompromised() {} });
+      return lockfile.lockSync(path, { realpath: false, stale: STALE_MS, onCompromised() {} });
     } catch (error) {
       if (systemCodeOf(error) === "ELOCKED") await delay(10 + Math.random() * 60);
       else if (required) throw error;
       // A link may lie in a folder that nobody can write to, or lock in.
-      else return async () => {};
+      else return () => {};
     }
   }
   throw new CliError("config-locked", `Another program has kept ${path} locked for a minute.`, {

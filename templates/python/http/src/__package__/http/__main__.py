@@ -1,3 +1,4 @@
+import gc
 import signal
 import sys
 
@@ -14,6 +15,10 @@ def main() -> None:
     # After a clean stop uvicorn raises the signal again, which would make it look like a failure.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, listener.handle_exit)
+    # By default the collector looks over the running calls and the SDK's many types so often that
+    # it takes a tenth of the time.
+    gc.freeze()
+    gc.set_threshold(20_000)
     listener.run()
 
 
