@@ -40,7 +40,7 @@ async function runCommand(): Promise<void> {
   if (!named) {
     command
       .version(VERSION, "-v, --version", "show the version")
-      .addHelpText("after", overview)
+      .addHelpText("before", overview)
       .hook("preAction", () => refuseCommandAsFolder(command.args[0]));
   }
 
@@ -63,7 +63,7 @@ function overview(): string {
   const rows = Object.entries(COMMANDS).map(
     ([name, { summary }]) => `  ${name.padEnd(11)}${summary}`,
   );
-  return `\nCommands:\n${rows.join("\n")}\n\nEach has its own help: ${NAME} COMMAND --help`;
+  return `Commands:\n${rows.join("\n")}\n\nEach has its own help: ${NAME} COMMAND --help\n`;
 }
 
 function finish(report: Report, status: number): void {

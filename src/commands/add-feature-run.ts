@@ -1,5 +1,5 @@
 import { UsageError } from "../errors.ts";
-import type { FeatureKind } from "../generate/features.ts";
+import { definedFeatures, type FeatureKind } from "../generate/features.ts";
 import { pythonIdentifiers } from "../generate/identifiers.ts";
 import {
   inputSchemaOf,
@@ -29,21 +29,26 @@ export function addFeature(
 ): Promise<Report> {
   const { ui } = context;
   return grow(context, flags, async (target) => {
+    const defined = definedFeatures(target, kind);
     const typed =
       typedName ??
       (await promptsFor(ui, `The ${kind}'s name`, `it, as in: add ${kind} my_${kind}`).text({
         message: `What is the ${kind} called?`,
-        validate: nameProblem,
+        validate: (answer) =>
+          nameProblem(answer) ??
+          (defined.has(snakeCase(answer)) ? `There is such a ${kind} already.` : undefined),
       }));
     const problem = nameProblem(typed);
     if (problem) throw new UsageError(`A ${kind} cannot be called "${typed}". ${problem}`);
     const name = snakeCase(typed);
     const fallback = `${sentenceOf(name)}.`;
+    // A name in use ends in a conflict, so nothing more is asked for it.
+    const ask = defined.has(name) ? undefined : ui.ask;
     const description =
       flags.description?.trim() ||
-      (await ui.ask?.text({ message: "What does it do, and when should it be used?", fallback })) ||
+      (await ask?.text({ message: "What does it do, and when should it be used?", fallback })) ||
       fallback;
-    const parameters = flags.param ?? (ui.ask ? await askParameters(ui.ask, kind) : []);
+    const parameters = flags.param ?? (ask ? await askParameters(ask, kind) : []);
     if (target.language === "python" && kind !== "tool") refuseRenamed(kind, parameters);
 
     const starter = { kind, name, description, inputSchema: inputSchemaOf(kind, parameters) };
@@ -54,8 +59,10 @@ export function addFeature(
       what: `the ${kind} ${name}${kind === "resource" ? `, at ${uriOf(starter)}` : ""}`,
       generated: hasTest ? [source, test] : [source],
       next: [
-        `Write its code at the TODO in ${source}, and check it with: ${commands.test}`,
-        ...(hasTest ? [] : ["It has no test, since the client that the tests share is gone."]),
+        `Write its code at the TODO in ${source}.`,
+        hasTest
+          ? `Say what it should give in ${test}, and check it with: ${commands.test}`
+          : "It has no test, since the client that the tests share is gone.",
         "Clients see it when they next start the server.",
       ],
       report: { kind, name },

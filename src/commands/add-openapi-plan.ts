@@ -149,10 +149,13 @@ async function settleChoices(
   const isTooMany = chosen.length > maxTools;
   if (ui.ask && (isTooMany || (!earlier && include.length === 0 && chosen.length > 1))) {
     if (isTooMany) ui.info(printable(describeGroups(chosen)));
+    const writes = choices.some((choice) => choice.allowWrites);
+    if (!writes && catalog.operations.some(({ readOnly }) => !readOnly)) {
+      ui.info("Only operations that read are offered. --allow-writes offers the others too.");
+    }
     const picked = await pick(ui.ask, catalog, chosen, maxTools, Object.keys(earlier?.tools ?? {}));
     // Taking them all also takes those that the API adds later.
     if (picked.length === chosen.length) return choices;
-    const writes = choices.some((choice) => choice.allowWrites);
     return [
       { include: picked.map((key) => key.replace(/ \/?/, " /")), exclude: [], allowWrites: writes },
     ];

@@ -22,7 +22,8 @@ import { fillSecrets, gatherSecrets, storeSecrets } from "./secrets.ts";
 const KEPT: Record<Kept["state"], string> = {
   edited: "you edited it, and there is nothing new for it",
   outdated: "you edited it, and it would now be generated differently",
-  obsolete: "you edited it, and its operation is gone or no longer chosen",
+  obsolete:
+    "you edited it, and its operation has moved, gone or been excluded. Delete it if it is no use",
   deleted: "you deleted it",
 };
 
@@ -136,13 +137,24 @@ function announce({ ui }: Context, plan: Plan): void {
 }
 
 function additionOf({ draft }: Target, plan: Plan, outcome: Outcome, unset: string[]): Addition {
-  const { tools, written, kept, removed, urlSetting, credentials } = outcome;
+  const { tools, added, written, kept, removed, urlSetting, credentials } = outcome;
   const baseUrl = plan.baseUrl ?? plan.address.url;
   const envFile = join(draft.dir, ".env");
   const optional = credentials.flatMap(({ secrets, isNeeded }) => (isNeeded ? [] : secrets));
+  const isUpdate = added.length < tools.size || removed.length > 0;
+  const writing = plan.endpoints.flatMap(({ operation: { key, readOnly } }) => {
+    const name = tools.get(key) as string;
+    return !readOnly && added.includes(name) ? name : [];
+  });
   return {
     what: `${counted(tools.size, "tool")} for ${plan.name}`,
+    title: isUpdate
+      ? `Updated ${plan.name}: ${counted(added.length, "tool")} added, ${removed.length} removed, ${tools.size} in all`
+      : undefined,
     next: [
+      ...(isUpdate && writing.length > 0
+        ? [`Check the new tools that can change data: ${listed(writing)}.`]
+        : []),
       ...(baseUrl
         ? []
         : [`The document does not say where the API is. Set ${urlSetting} in ${envFile}.`]),

@@ -1,6 +1,7 @@
 import { Option } from "commander";
 import { UsageError } from "../errors.ts";
 import type { Addition } from "../generate/addition.ts";
+import { sentenceOf } from "../generate/parameters.ts";
 import type { Target } from "../generate/target.ts";
 import { isSecret } from "../redact.ts";
 import { listed } from "../ui/text.ts";
@@ -38,10 +39,15 @@ function parseSecretName(typed: string): string {
 async function declareSecrets(
   target: Target,
   names: string[],
-  description = "A secret.",
+  description?: string,
 ): Promise<Addition> {
   const { declareSetting } = await import("../generate/settings.ts");
-  for (const name of names) declareSetting(target, { name, description, secret: true });
+  for (const name of names)
+    declareSetting(target, {
+      name,
+      description: description ?? `${sentenceOf(name).replace(/\bapi\b/i, "API")}.`,
+      secret: true,
+    });
   const reader = target.language === "python" ? "require_setting" : "requireSetting";
   return {
     what: `the secret${names.length > 1 ? "s" : ""} ${listed(names)}`,
@@ -62,12 +68,14 @@ export const define: Define = (add, act) => {
     .option("--description <text>", "what it is, for .env.example")
     .action(
       act(async (context, name: string, flags: AddFlags & { description?: string }) => {
-        const [{ grow }, secrets, { valuesSetIn }] = await Promise.all([
+        const [{ grow }, secrets, { valuesSetIn }, { declaredSettings }] = await Promise.all([
           import("./grow.ts"),
           import("./secrets.ts"),
           import("../generate/env-file.ts"),
+          import("../generate/settings.ts"),
         ]);
         return grow(context, flags, async (target) => {
+          const isNew = !declaredSettings(target).some((setting) => setting.name === name);
           const addition = await declareSecrets(target, [name], flags.description);
           // A conflict shows before the person is asked for a value.
           target.draft.throwOnConflict();
@@ -76,7 +84,13 @@ export const define: Define = (add, act) => {
             ? secrets.gatherReplacement(context, name, stored, flags)
             : secrets.gatherSecrets(context, [name], flags));
           const unset = await secrets.storeChecked(context, target, values);
-          return { ...addition, next: [...unset, ...addition.next] };
+          if (isNew) return { ...addition, next: [...unset, ...addition.next] };
+          const next = values.get(name)
+            ? ["The server reads it when it next starts."]
+            : stored
+              ? [`To change it, run this in a terminal, or with the variable ${name} set.`]
+              : unset;
+          return { ...addition, title: `Set the secret ${name}`, next };
         });
       }),
     );

@@ -1,5 +1,5 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/client";
-import type { Fields } from "../config/format.ts";
+import { type Fields, sameData } from "../config/format.ts";
 import { CliError, messageOf, UsageError } from "../errors.ts";
 import { listAll } from "../probe/lists.ts";
 import { maskedData, shownOutput } from "../probe/masks.ts";
@@ -25,6 +25,8 @@ import { sessionWith } from "./target-session.ts";
 
 const TOOLS_NAMED = 40;
 const LONGEST_GIST = 80;
+/** A generated server's log line for an expected failure. */
+const REPEATS_RESULT = /^\{.*"message": ?"call failed".*\n?/gm;
 
 export async function call(
   context: Context,
@@ -62,10 +64,14 @@ export async function call(
   const { name, outputSchema } = called as Tool;
   const result = maskedData(outcome.value, secrets);
   ui.print(describeResult(result));
+  if (!sameData(result, outcome.value)) {
+    ui.warn("A secret in the result is hidden here. A client, and its model, get it as it is.");
+  }
   session.warnOfNoise(outcome);
-  const log =
-    (result.isError || flags.wire) &&
-    shownOutput(outcome.process && outputOf({ ...outcome.process, strayLines: [] }), secrets);
+  const stderr = outcome.process && outputOf({ ...outcome.process, strayLines: [] });
+  const log = flags.wire
+    ? shownOutput(stderr, secrets)
+    : result.isError && shownOutput(stderr?.replace(REPEATS_RESULT, ""), secrets);
   if (log) ui.section("The server's stderr", log);
   const mismatch = await outputMismatch(outcome.value, outputSchema);
   if (mismatch) ui.warn(printable(`Clients will refuse this result: ${redact(mismatch, secrets)}`));

@@ -48,7 +48,8 @@ export async function describeCases(
   isFixing: boolean,
 ): Promise<string> {
   if (cases.length === 0) return "No servers were found, in this folder or in any client.";
-  const findings = cases.flatMap(({ findings }) => findings);
+  const groups = alike(cases);
+  const findings = groups.flatMap(([{ findings }]) => findings);
   const errors = findings.filter(isError).length;
   const fixable = findings.filter(({ fixable }) => fixable).length;
   // Most servers in use have this one, and work, so it is said once for them all.
@@ -58,38 +59,65 @@ export async function describeCases(
     legacy[0] &&
       `${colour("yellow", "warning legacy-only")} (${names.join(", ")}): ${legacy[0].message}`,
     `${counted(errors, "error")}, ${counted(findings.length - errors, "warning")}.`,
-    fixable > 0 && !isFixing && `Add --fix to repair ${fixable} of them.`,
+    fixable > 0 &&
+      !isFixing &&
+      `Add --fix to repair ${fixable === findings.length ? (fixable > 1 ? "them" : "it") : `${fixable} of them`}.`,
     cases.some(({ needsConsent }) => needsConsent) &&
       `If you trust this folder, start its servers with: ${await selfCommand(host, ["doctor", "."])}`,
   ];
   // What needs attention comes last, where it stays in sight.
   const weight = ({ findings }: Reported) =>
-    findings.some(isError) ? 2 : Math.sign(findings.length);
-  const blocks = cases
-    .map((one) => ({ ...one, findings: one.findings.filter((found) => !isLegacyOnly(found)) }))
-    .toSorted((a, b) => weight(a) - weight(b))
-    .map((one) => describe(one, host));
+    findings.some(isError) ? 2 : Number(!findings.every(isLegacyOnly));
+  const blocks = groups
+    .toSorted(([a], [b]) => weight(a) - weight(b))
+    .map((group) => describe(group, host));
   return `${blocks.join("\n").trim()}\n\n${closing.filter(Boolean).join("\n")}`;
 }
 
-function describe({ summary, findings }: Reported, host: Host): string {
-  const { server, client, scope, file, state, reason, tools, startMs } = summary;
-  const origin = client && file && `${clientOf(client).label}, ${scope}: ${shownPath(file, host)}`;
-  const name = shownName(server);
-  const title = `${colour("bold", name)}${origin ? ` (${origin})` : ""}`;
-  const outcome = [
-    tools !== undefined && `${counted(tools, "tool")}, started in ${startMs} ms`,
-    reason && printable(`not started, as ${reason}`),
-  ].filter(Boolean);
-  const mark = { failed: colour("red", "✗"), ok: colour("green", "✓") }[state] ?? "-";
+type Group = [Reported, ...Reported[]];
+
+/** One fault of a server that several clients start is told once. */
+function alike(cases: Reported[]): Group[] {
+  const groups = new Map<unknown, Group>();
+  for (const one of cases) {
+    const said = one.findings.map(({ code, message, evidence, fix }) => [
+      code,
+      message,
+      evidence,
+      fix,
+    ]);
+    const key = one.findings.every(isLegacyOnly)
+      ? one
+      : JSON.stringify([one.summary.server, one.summary.reason, said]);
+    if (!groups.get(key)?.push(one)) groups.set(key, [one]);
+  }
+  return [...groups.values()];
+}
+
+function describe(group: Group, host: Host): string {
+  const findings = group[0].findings.filter((found) => !isLegacyOnly(found));
   const lines = findings.flatMap(({ severity, code, message, evidence, fix }) => [
     `  ${colour(severity === "error" ? "red" : "yellow", `${severity} ${code}`)}: ${indented(message, 4).trimStart()}`,
     ...(evidence ? [colour("dim", evidence.replace(/^/gm, "    | "))] : []),
     indented(`Fix: ${fix}`, 4),
   ]);
-  const log = findings.find(isError)?.log;
-  if (log) lines.push(`  Log: ${shownPath(log, host)}`);
-  return [`${lines.length > 0 ? "\n" : ""}${mark} ${[title, ...outcome].join(" ")}`, ...lines].join(
-    "\n",
-  );
+  const logs = new Set(group.flatMap((one) => one.findings.find(isError)?.log ?? []));
+  return [
+    ...(lines.length > 0 ? [""] : []),
+    ...group.map((one) => headline(one, host)),
+    ...lines,
+    ...[...logs].map((log) => `  Log: ${shownPath(log, host)}`),
+  ].join("\n");
+}
+
+function headline({ summary }: Reported, host: Host): string {
+  const { server, client, scope, file, state, reason, tools, startMs } = summary;
+  const origin = client && file && `${clientOf(client).label}, ${scope}: ${shownPath(file, host)}`;
+  const title = `${colour("bold", shownName(server))}${origin ? ` (${origin})` : ""}`;
+  const outcome = [
+    tools !== undefined && `${counted(tools, "tool")}, ready in ${startMs} ms`,
+    reason && printable(`not started, as ${reason}`),
+  ].filter(Boolean);
+  const mark = { failed: colour("red", "✗"), ok: colour("green", "✓") }[state] ?? "-";
+  return [mark, title, ...outcome].join(" ");
 }

@@ -39,7 +39,8 @@ export async function grow(context: Context, flags: AddFlags, generate: Generate
     throw error;
   }
 
-  if (changes.length > 0) ui.section(`Added ${addition.what}`, describeChanges(changes));
+  if (changes.length > 0)
+    ui.section(addition.title ?? `Added ${addition.what}`, describeChanges(changes));
   if (addition.next.length > 0) ui.section("Next", printable(addition.next.join("\n")));
   ui.outro(
     changes.length > 0 ? "Done." : `Nothing to change: the project already has ${addition.what}.`,

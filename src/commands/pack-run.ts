@@ -19,7 +19,7 @@ import { userSettings } from "../pack/settings.ts";
 import { run } from "../processes.ts";
 import { applyChanges, replaceFile } from "../scaffold/apply.ts";
 import { describeChanges, showChanges, summarize } from "../ui/changes.ts";
-import { counted, printable, shownPath } from "../ui/text.ts";
+import { counted, listed, printable, shownPath } from "../ui/text.ts";
 import type { Context, Report } from "./command.ts";
 import { namespaceProblem, type PackFlags } from "./pack.ts";
 import { ensurePrepared } from "./steps.ts";
@@ -83,7 +83,8 @@ export async function pack(context: Context, dir: string, flags: PackFlags): Pro
   }
 
   ui.success(`Wrote ${shownPath(output, host)} (${Math.ceil(bundle.bytes.length / 1024)} kB)`);
-  if (changes.length > 0) ui.section(`Listed as ${printable(name)}`, describeChanges(changes));
+  if (changes.length > 0)
+    ui.section(`Described for the registry as ${printable(name)}`, describeChanges(changes));
   showAdvice(context, shipment, bundle, name);
   const { tools, bytes } = bundle;
   return { ...report, files: changes.map(summarize), bytes: bytes.length, sha256, tools };
@@ -107,8 +108,8 @@ async function settleName(
   github: string | undefined,
   { namespace }: PackFlags,
 ): Promise<string> {
-  const listed = listedName(target);
-  if (listed) return namespace ? listed.replace(/^[^/]*/, namespace) : listed;
+  const inUse = listedName(target);
+  if (inUse) return namespace ? inUse.replace(/^[^/]*/, namespace) : inUse;
   const settled =
     namespace ??
     (github && `io.github.${github.split("/")[0]}`) ??
@@ -129,6 +130,13 @@ function showAdvice(
   if (bundle.addons.length > 0) {
     ui.warn(
       `It holds compiled code (${printable(bundle.addons[0] ?? "")}), so it runs only on ${host.platform}, on this kind of processor.`,
+    );
+  }
+  if (bundle.leftOut.length > 0) {
+    const folders = printable(listed(bundle.leftOut.map((folder) => `${folder}/`)));
+    const list = about.registry === "npm" ? '"files"' : "only-include and sources";
+    ui.warn(
+      `Not in the bundle: ${folders}. Add what the server reads to ${list} in ${about.manifest}.`,
     );
   }
   const registry = name.startsWith(`${NO_NAMESPACE}/`)

@@ -60,7 +60,7 @@ function notesOn(change: Change, where: Where): string[] {
   const hidden = neighbours.find(({ hiddenBy }) => hiddenBy === places[0].path);
   const written = needsWrite(change);
   const notes = [
-    readers.length > 1 && `${listed(readers)} share this file, and so this change.`,
+    readers.length > 1 && `${listed(readers)} share this file.`,
     hidden && `With this file here, ${hidden.client.label} no longer reads ${hidden.path}.`,
     kept.length > 0 && `Kept from the old entry: ${kept.join(", ")}.`,
     dropped.length > 0 && `Dropped, as meant for the old command or host: ${dropped.join(", ")}.`,

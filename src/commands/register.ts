@@ -27,6 +27,8 @@ export interface Request extends Selection {
 export interface Plan {
   projectDir: string;
   changes: Change[];
+  /** Files whose entry the person chose to keep. */
+  declined?: string[];
 }
 
 /** The clients that `--client` names, or else those chosen at a prompt, or else none. */
@@ -61,17 +63,24 @@ export async function planRegistration(
 ): Promise<Plan> {
   const { name, entry, references = {}, projectDir } = request;
   const where = { host: context.host, projectDir };
-  const changes = await planInstall(name, { entry, references }, request, where);
-  if (request.dryRun) return { projectDir, changes };
-  for (const change of changes) {
+  const all = await planInstall(name, { entry, references }, request, where);
+  if (request.dryRun) return { projectDir, changes: all };
+  const declined = [...(earlier?.declined ?? [])];
+  const isDeclined = ({ config }: Change) => declined.includes(config.file.path);
+  for (const change of all) {
     const agreed = request.force || earlier?.changes.some((other) => alreadyAgreed(other, change));
-    if (change.action === "replace" && !agreed) await confirmReplacing(context, change);
+    if (change.action !== "replace" || agreed || isDeclined(change)) continue;
+    if (await confirmReplacing(context, change)) continue;
+    declined.push(change.config.file.path);
+    // Without a prompt nobody has chosen, so nothing is written.
+    if (!context.ui.insist || all.every(isDeclined)) throw conflict(context, change);
   }
+  const changes = all.filter((change) => !isDeclined(change));
   await waitForClientsToQuit(
     context,
     changes.filter(needsWrite).flatMap(({ places }) => places),
   );
-  return { projectDir, changes };
+  return { projectDir, changes, declined };
 }
 
 function alreadyAgreed(earlier: Change, change: Change): boolean {
@@ -80,15 +89,16 @@ function alreadyAgreed(earlier: Change, change: Change): boolean {
   return earlier.action === "replace" && sameFile && sameData(before, now);
 }
 
-async function confirmReplacing({ ui, host }: Context, change: Change): Promise<void> {
-  const { name, places, config } = change;
-  const clients = listed(labelsOf(places));
-  if (ui.insist) {
-    ui.section(`${clients} already has a different "${name}"`, await changeDiff(change, host));
-    if (await ui.insist.confirm("Replace it?", false)) return;
-  }
-  const message = `${shownPath(config.file.path, host)} (${clients}) already has a different server called "${name}".`;
-  throw new CliError("conflict", message, {
+async function confirmReplacing({ ui, host }: Context, change: Change): Promise<boolean> {
+  if (!ui.insist) return false;
+  const title = `${listed(labelsOf(change.places))} already has a different "${change.name}"`;
+  ui.section(title, await changeDiff(change, host));
+  return ui.insist.confirm("Replace it?", false);
+}
+
+function conflict({ host }: Context, { name, places, config }: Change): CliError {
+  const message = `${shownPath(config.file.path, host)} (${listed(labelsOf(places))}) already has a different server called "${name}".`;
+  return new CliError("conflict", message, {
     hint: "Choose another name with --name, or replace it with --force, which keeps its env and other settings.",
   });
 }

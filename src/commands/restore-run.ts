@@ -17,6 +17,8 @@ import type { RestoreFlags } from "./restore.ts";
 
 const DEEDS = { add: "adding", replace: "replacing", remove: "removing", restore: "restoring" };
 
+const ONE_RUN_MS = 2000;
+
 const deedOf = ({ action, name }: Backup) => `${DEEDS[action]} "${printable(name)}"`;
 
 export async function restore(context: Context, flags: RestoreFlags): Promise<Report> {
@@ -83,9 +85,10 @@ async function chooseBackups(context: Context, flags: RestoreFlags): Promise<Bac
   }
   const inScope = allPlaces(CLIENT_IDS, where).filter(({ scope }) => scope === flags.scope);
   const offered = flags.scope
-    ? [...new Set(inScope.flatMap((place) => newestOf([place])))]
+    ? changes.filter((change) => inScope.some((place) => newestOf([place]) === change))
     : changes;
-  if (offered.length === 0) throw nothing(flags.scope ? ` in the ${flags.scope} scope` : "");
+  const [newest] = offered;
+  if (!newest) throw nothing(flags.scope ? ` in the ${flags.scope} scope` : "");
   const choices = offered.map((backup) => ({
     value: backup.stem,
     label: `${shownPath(backup.path, host)}: ${deedOf(backup)}`,
@@ -93,12 +96,17 @@ async function chooseBackups(context: Context, flags: RestoreFlags): Promise<Bac
   }));
   if (!ui.ask) {
     throw new UsageError(
-      "A file is needed.",
+      "It is not clear which change to undo.",
       `Pass --client or --config. The last changes were:\n${choices.map(({ label }) => `  ${label}`).join("\n")}`,
     );
   }
-  const chosen = await ui.ask.one("Undo which change?", choices);
-  return changes.filter(({ stem }) => stem === chosen);
+  // One command may have changed several files.
+  const isOfLastRun = ({ name, time }: Backup) =>
+    name === newest.name && Date.parse(newest.time) - Date.parse(time) < ONE_RUN_MS;
+  const preselected = offered.filter(isOfLastRun).map(({ stem }) => stem);
+  const chosen = await ui.ask.many("Undo which changes?", choices, preselected);
+  if (chosen.length === 0) throw new UsageError("No change was chosen, so there is nothing to do.");
+  return offered.filter(({ stem }) => chosen.includes(stem));
 }
 
 /** What the file is to hold. Edits made since our change go only if the person says so. */

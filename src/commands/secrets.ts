@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { CliError, UsageError } from "../errors.ts";
 import { ENV_FILE, namesSetIn, storeSecret } from "../generate/env-file.ts";
 import { targetOf } from "../generate/open.ts";
-import { declaredSettings } from "../generate/settings.ts";
+import { declaredSettings, neededSecrets } from "../generate/settings.ts";
 import type { Target } from "../generate/target.ts";
 import type { Project } from "../languages/project.ts";
 import { applyChanges } from "../scaffold/apply.ts";
@@ -126,14 +126,8 @@ export async function askForMissingSecrets(
   given: string[],
 ): Promise<void> {
   const target = targetOf(project, context.host);
-  // An optional one is commented out there, and may be set in this shell for some other program.
-  const example = target.draft.read(".env.example") ?? "";
-  const needed = declaredSettings(target)
-    .filter(
-      ({ name, secret }) =>
-        secret && !given.includes(name) && new RegExp(`^${name}=`, "m").test(example),
-    )
-    .map(({ name }) => name);
+  // An optional one may be set in this shell for some other program.
+  const needed = neededSecrets(target).filter((name) => !given.includes(name));
   const notes = await fillSecrets(context, target, needed);
   const changes = target.draft.changes();
   applyChanges(project.dir, changes);

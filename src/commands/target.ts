@@ -109,7 +109,7 @@ async function registeredSubject({ ui }: Context, name: string, inventory: Inven
     return `${client.id} (${scope})`;
   });
   if (!ui.ask) {
-    const message = `There are different servers called "${name}", in ${listed(labels)}.`;
+    const message = `There are different servers called "${name}", such as those in ${listed(labels)}.`;
     throw new UsageError(message, "Choose one with --client and --scope.");
   }
   const choices = labels.map((label, index) => ({ value: String(index), label }));

@@ -82,7 +82,7 @@ async function chosenAtPrompt(context: Context, name: string, { scope }: Uninsta
   if (!ui.ask) throw notGiven("A client", flagsFor(found));
   const choices = found.map(({ places }, index) => ({
     value: String(index),
-    label: `${listed(labelsOf(places))} (${places[0].scope})`,
+    label: `${listed(labelsOf(places))}, ${places[0].scope}`,
     hint: shownPath(places[0].path, host),
   }));
   const all = choices.map(({ value }) => value);

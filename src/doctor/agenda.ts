@@ -84,12 +84,13 @@ export function forFolder(inventory: Inventory): Agenda {
       dependsOnProject(entry, where) ||
       leadsIntoProject(entry, inventory),
   );
-  const readings = inventory.readings.filter(
-    ({ places, config }) =>
-      places[0].scope === "project" || entries.some((entry) => entry.config === config),
-  );
-  const project =
-    readings.length > 0 ? found : (found ?? openProject(where.projectDir, where.host));
+  const isOwn = ({ places, config }: Reading) =>
+    places[0].scope === "project" || entries.some((entry) => entry.config === config);
+  // A file that does not parse may well hold an entry for this project.
+  const readings = inventory.readings.filter((reading) => isOwn(reading) || reading.error);
+  const project = readings.some(isOwn)
+    ? found
+    : (found ?? openProject(where.projectDir, where.host));
   return { inventory, readings, entries, project, trusted: true };
 }
 

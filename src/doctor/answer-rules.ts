@@ -117,6 +117,13 @@ export const NO_TOOLS = warning(
   "Register the tools before the server starts to serve, and declare the tools capability.",
 );
 
+/** The SDKs refuse the second tool of a name, so it never shows in a list. */
+export function duplicateFault(said: string): Fault | undefined {
+  const name = said.match(/\bTool ([\w.-]+) is already registered/)?.[1];
+  if (!name) return undefined;
+  return error("tool-name-duplicate", `Two tools are called "${name}".`, "Rename one.");
+}
+
 /** For a server that did not end by itself. */
 export function failureFault(failure: Failure, subject: Subject): Fault {
   const { error: thrown, process, http, timedOut, connected } = failure;
@@ -128,6 +135,8 @@ export function failureFault(failure: Failure, subject: Subject): Fault {
   }
   const fault = http && isHttp(subject.entry) && httpFault(http, subject.entry, subject, connected);
   if (fault) return fault;
+  const duplicate = duplicateFault(`${messageOf(thrown)}\n${evidence}`);
+  if (duplicate) return duplicate;
   if (!timedOut) {
     const step = connected ? "tools/list" : "The handshake";
     const fix = "See the traffic with the inspect command and --wire, and correct that answer.";

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import type { Reading } from "../clients/inventory.ts";
 import type { Place } from "../clients/places.ts";
 import { isInProject } from "../clients/places.ts";
-import { fromFields } from "../clients/shape.ts";
+import { fromFields, valuesOf } from "../clients/shape.ts";
 import { type Fields, isFields } from "../config/format.ts";
 import type { EntryEdit } from "../config/write.ts";
 import type { ServerEntry } from "../entry.ts";
@@ -15,11 +15,12 @@ import * as rules from "./entry-rules.ts";
 import { type Examination, launchFaults } from "./examine.ts";
 import { fileFaults } from "./file-rules.ts";
 import { error, type Fault, isError } from "./finding.ts";
-import { notInstalled } from "./project-rules.ts";
+import { elsewhereFault } from "./own-entry-rules.ts";
+import { notInstalled, secretsFault } from "./project-rules.ts";
 import { dependsOnProject, type Registered } from "./registered.ts";
 import { repairedEntry } from "./repair.ts";
 import { type Standing, standingsIn } from "./standing.ts";
-import { type Subject, subjectOf } from "./subject.ts";
+import { isLocal, type Subject, subjectOf } from "./subject.ts";
 
 /** A start is part computing and part waiting. More at once would distort start-up times. */
 const AT_ONCE = Math.min(Math.max(2 * availableParallelism(), 4), 8);
@@ -40,7 +41,7 @@ export interface Case extends Examination {
   mend?(faults: Fault[]): EntryEdit | undefined;
 }
 
-const UNNAMED = "it comes from this folder, which you have not named";
+const UNNAMED = "it comes from this folder, which you did not give as the target";
 
 /** All that can be found without starting a server. */
 export async function readCases(agenda: Agenda, runtime: Runtime, env = {}): Promise<Case[]> {
@@ -48,7 +49,7 @@ export async function readCases(agenda: Agenda, runtime: Runtime, env = {}): Pro
   const standingOf = standingsIn(inventory.where);
   const cases: Case[] = [];
   for (const reading of readings) cases.push(...(await fileCases(reading, agenda)));
-  if (project) cases.push(await projectCase(project, agenda.trusted, env, runtime));
+  if (project) cases.push(await projectCase(project, agenda, env, runtime));
   if (unopened) {
     const fault = error("config-invalid", unopened.message, "Correct the project's manifest.");
     cases.push({ entries: [], faults: [fault] });
@@ -83,7 +84,7 @@ async function startable(subject: Subject, runtime: Runtime): Promise<Case> {
 
 async function projectCase(
   project: Project,
-  trusted: boolean,
+  { trusted, entries }: Agenda,
   env: Record<string, string>,
   runtime: Runtime,
 ): Promise<Case> {
@@ -94,7 +95,7 @@ async function projectCase(
   }
   const entry = await project.entry(runtime);
   const surroundings = desktopSurroundings(runtime.host);
-  return startable(
+  const found = await startable(
     {
       name,
       entry: { ...entry, env: { ...entry.env, ...env } },
@@ -104,12 +105,18 @@ async function projectCase(
     },
     runtime,
   );
+  const inEntries = entries.flatMap(({ raw, place }) => {
+    const server = fromFields(raw, place.shape);
+    return server ? Object.keys({ ...valuesOf(server.entry), ...server.references }) : [];
+  });
+  const unset = secretsFault(project, [...Object.keys(env), ...inEntries], runtime.host);
+  return unset ? { ...found, faults: [...found.faults, unset] } : found;
 }
 
 async function entryCase(
   registered: Registered,
   standing: Standing,
-  { inventory, trusted, name: onlyName }: Agenda,
+  { inventory, trusted, name: onlyName, project }: Agenda,
   runtime: Runtime,
 ): Promise<Case> {
   const { where } = inventory;
@@ -143,7 +150,16 @@ async function entryCase(
   if (!mayStart && !isInProject(place, where)) return { ...base, faults, ...withheld };
   const namedDir = trusted && !onlyName ? where.projectDir : undefined;
   const launch = await startable({ ...subject, namedDir }, runtime);
-  faults.push(...launch.faults);
+  const elsewhere =
+    namedDir &&
+    project?.name === name &&
+    isLocal(subject) &&
+    (await elsewhereFault(subject, project, runtime));
+  // That it has moved here says all that its missing paths would.
+  faults.push(
+    ...(elsewhere && isError(elsewhere) ? [] : launch.faults),
+    ...present(elsewhere || undefined),
+  );
   if (!mayStart) return { ...base, faults, ...withheld };
   const mend = (found: Fault[]) => {
     const entry = repairedEntry(registered, found, where);

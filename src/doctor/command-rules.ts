@@ -43,7 +43,7 @@ export function splitFault({ entry }: LocalSubject, { host }: Runtime): Fault | 
   return error(
     "command-has-arguments",
     "The command holds arguments or quotes, and a client takes all of it for one program's name.",
-    `Make "${program}" the command, and each other word an item of "args".`,
+    `Make "${program}" the command, and each other word an item of "args". A path with spaces is one item.`,
     { evidence: command, repair: isPlain ? repair : undefined },
   );
 }

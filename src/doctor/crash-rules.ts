@@ -5,6 +5,7 @@ import { isFile, readText } from "../files.ts";
 import type { Variables } from "../host.ts";
 import { isSecretName } from "../secret-names.ts";
 import { listed } from "../ui/text.ts";
+import { duplicateFault } from "./answer-rules.ts";
 import { argumentFault } from "./command-rules.ts";
 import { type Crash, nearScript, scriptOf } from "./crash.ts";
 import { error, type Fault } from "./finding.ts";
@@ -21,6 +22,7 @@ const LARGEST_SCRIPT_READ = 4 * 2 ** 20;
 /** The surest signs come first, and a guess from the server's wording last. */
 const RULES: Rule[] = [
   oldPythonSdk,
+  ({ said }) => duplicateFault(said),
   ({ subject, said }) =>
     argumentFault(subject.entry, (arg, index) => index === 0 || said.includes(arg)),
   oldNode,

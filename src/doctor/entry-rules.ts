@@ -68,6 +68,8 @@ function localProblem(fields: Fields, { client, shape }: Place): Problem {
   if (!Array.isArray(args) || !args.every(isText)) {
     return ['Its "args" are not a list of strings.', 'Write them as in ["--port", "8080"].'];
   }
+  const misspelt = ["arg", "arguments", "argv"].find((key) => key in fields && !("args" in fields));
+  if (misspelt) return [`${client.label} ignores "${misspelt}".`, 'Rename it to "args".'];
   const otherKey = ["env", "environment"].find((key) => key !== shape.envKey && key in fields);
   if (otherKey) {
     return [`${client.label} ignores "${otherKey}".`, `Rename it to "${shape.envKey}".`];

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { Fields } from "../config/format.ts";
-import { isHttp } from "../entry.ts";
+import { isHttp, type StdioEntry } from "../entry.ts";
 import type { Runtime } from "../host.ts";
 import type { Era } from "../probe/connect.ts";
 import { listAll } from "../probe/lists.ts";
@@ -13,6 +13,7 @@ import { argumentFault, hasFolder, programFault, splitFault } from "./command-ru
 import type { Crash } from "./crash.ts";
 import { crashCause } from "./crash-rules.ts";
 import { error, type Fault, isError } from "./finding.ts";
+import { launcherFault } from "./own-entry-rules.ts";
 import { mainPathOf, pathFaults } from "./path-rules.ts";
 import { notInstalled } from "./project-rules.ts";
 import { isLocal, type LocalSubject, type Subject } from "./subject.ts";
@@ -74,7 +75,14 @@ export function createExaminer(runtime: Runtime, usualMs: number, timeoutMs?: nu
       surveys.get(key) ?? survey(entry, runtime, { surroundings, timeoutMs: wait }, listTools);
     surveys.set(key, running);
     const outcome = await running;
-    if (!outcome.ok) return { faults: [await diagnose(outcome, subject, runtime, wait)] };
+    if (!outcome.ok) {
+      const fault = await diagnose(outcome, subject, runtime, wait);
+      const works = async (other: StdioEntry) =>
+        (await probeEitherEra(other, runtime, { surroundings, timeoutMs: wait }, listTools)).ok;
+      const better =
+        !fault.repair && isLocal(subject) && (await launcherFault(subject, runtime, works));
+      return { faults: [better || fault] };
+    }
 
     const { eras, process, http, value } = outcome;
     const { tools, startMs, offersMore } = value;

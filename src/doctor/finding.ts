@@ -26,6 +26,8 @@ export const CODES = [
   "variable-missing",
   "variable-unexpanded",
   "needs-working-folder",
+  "launcher-unused",
+  "other-copy",
 
   "stdout-noise",
   "output-flood",

@@ -67,6 +67,11 @@ export function nodePackage({ subject, said, runtime }: Crash) {
   const { project } = subject;
   if (project && !project.isReady()) return notInstalled(project, runtime.host);
   const manifest = nearScript(subject, "package.json");
-  const fix = `Install the project's dependencies${manifest ? ` in ${dirname(manifest)}` : ""}, as with npm install.`;
+  const where = manifest ? ` in ${dirname(manifest)}` : "";
+  const [packageName] = name.match(/^(@[^/]+\/)?[^/]+/) ?? [];
+  const fix =
+    manifest && !readText(manifest).includes(`"${packageName}"`)
+      ? `package.json does not list it. Add it${where}, as with npm install ${packageName}.`
+      : `Install the project's dependencies${where}, as with npm install.`;
   return error("dependencies-missing", `The package "${name}" is not installed.`, fix);
 }

@@ -3,11 +3,16 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CliError } from "../errors.ts";
 import { readText } from "../files.ts";
+import { ENV_FILE, readEnv } from "../generate/env-file.ts";
+import { targetOf } from "../generate/open.ts";
+import { neededSecrets } from "../generate/settings.ts";
 import type { Host } from "../host.ts";
 import { projectCommands } from "../languages/commands.ts";
 import { openNodeProject, parsePackageJson } from "../languages/node.ts";
 import type { Project } from "../languages/project.ts";
-import { error, type Fault } from "./finding.ts";
+import { envFileText } from "../probe/masks.ts";
+import { listed } from "../ui/text.ts";
+import { error, type Fault, warning } from "./finding.ts";
 
 export function notInstalled(project: Project, host: Host): Fault {
   const { dir, language, packageManager, record } = project;
@@ -21,6 +26,19 @@ export function notInstalled(project: Project, host: Host): Fault {
   const how = packageManager === "pip" ? "Install them into a .venv" : `Run ${install}`;
   const message = "The project's dependencies are not installed.";
   return error("dependencies-missing", message, `${how} in ${dir}.`);
+}
+
+/** A generated server starts without its secrets, and only some of its tools then fail. */
+export function secretsFault(project: Project, given: string[], host: Host): Fault | undefined {
+  if (!project.record) return undefined;
+  const file = join(project.dir, ENV_FILE);
+  const stored = readEnv(envFileText(file));
+  const unset = neededSecrets(targetOf(project, host)).filter(
+    (name) => !stored.has(name) && !given.includes(name),
+  );
+  if (unset.length === 0) return undefined;
+  const message = `Tools that need ${listed(unset, "or")} fail until there is a value.`;
+  return warning("variable-missing", message, `Use the add secret command, or edit ${file}.`);
 }
 
 export function notBuilt(what: string, dir: string, host: Host): Fault {

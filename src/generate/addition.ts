@@ -5,6 +5,8 @@ import type { Target } from "./target.ts";
 export interface Addition {
   /** Such as "the tool greet". */
   what: string;
+  /** Over the list of files, where "Added" and `what` would not be true. */
+  title?: string;
   /** Lines that say what to do now. */
   next: string[];
   /** Files to lay out with the project's formatter. */

@@ -1,7 +1,9 @@
 import type { Runtime } from "../host.ts";
+import { listed } from "../ui/text.ts";
 import type { Addition } from "./addition.ts";
 import { addHttp, hasHttp } from "./http.ts";
 import { mergeOverlay } from "./overlay.ts";
+import { neededSecrets } from "./settings.ts";
 import type { Target } from "./target.ts";
 
 /** How an image that has only npm installs from each manager's lock file, then drops the build tools. */
@@ -40,10 +42,11 @@ export async function addDocker(target: Target, runtime: Runtime): Promise<Addit
   const http = addHttp(target);
   const installer = target.language === "typescript" && (await installerFor(target, runtime));
   const image = target.name.toLowerCase().replace(/[^a-z\d]+/g, "-");
+  const passed = [...new Set(["MCP_AUTH_TOKEN", ...neededSecrets(target)])];
   const values = {
     installer: { tool: false, ...installer },
     build: `docker build -t ${image} .`,
-    run: `docker run --rm -p 127.0.0.1:3000:3000 -e MCP_AUTH_TOKEN ${image}`,
+    run: `docker run --rm -p 127.0.0.1:3000:3000 ${passed.map((name) => `-e ${name}`).join(" ")} ${image}`,
   };
   // Ours stays as its owner has edited it. Any other Dockerfile is a conflict.
   const isThere = hadHttp && /launch[-_]http/.test(draft.read("Dockerfile") ?? "");
@@ -56,7 +59,7 @@ export async function addDocker(target: Target, runtime: Runtime): Promise<Addit
     next: [
       ...(hadHttp ? [] : http.next),
       `Build the image with: ${values.build}`,
-      `Set MCP_AUTH_TOKEN, then run it with: ${values.run}`,
+      `Set ${listed(passed)}, then run it with: ${values.run}`,
     ],
     report: { ...http.report, docker: { build: values.build, run: values.run } },
   };

@@ -15,7 +15,8 @@ const LAYOUTS = {
     main: "http/main.ts",
     imports: { "server.ts": ["createServer"], "log.ts": ["log"], "settings.ts": ["settings"] },
     caller: "`http.authInfo`, in `run`'s second argument,",
-    start: ({ packageManager }: Target) => `${packageManager} run start:http`,
+    // Not the start:http script, since a package manager may not pass a signal on.
+    start: () => "node launch-http.js",
     addDependencies: (target: Target) => addNodeDependencies(target, "typescript/http"),
   },
   python: {
@@ -56,7 +57,10 @@ export function addHttp(target: Target): Addition {
 
   return {
     what: "an HTTP server",
-    next: [`Serve http://127.0.0.1:3000/mcp with: ${values.start}`],
+    next: [
+      `Serve http://127.0.0.1:3000/mcp with: ${values.start}`,
+      "Any program on this machine can then call it. To ask for a token, add the secret MCP_AUTH_TOKEN.",
+    ],
     generated,
     needsInstall: addDependencies(target),
     report: { http: { start: values.start } },

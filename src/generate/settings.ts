@@ -47,6 +47,14 @@ export function declaredSettings(target: Target): { name: string; secret: boolea
   }));
 }
 
+/** The secrets that some tool cannot do without. In `.env.example`, an optional one is a comment. */
+export function neededSecrets(target: Target): string[] {
+  const example = target.draft.read(".env.example") ?? "";
+  return declaredSettings(target).flatMap(({ name, secret }) =>
+    secret && new RegExp(`^${name}=`, "m").test(example) ? name : [],
+  );
+}
+
 /** Types the setting in the settings module and lists it in `.env.example`, unless it is there. */
 export function declareSetting(target: Target, setting: Setting): void {
   const path = settingsPath(target);

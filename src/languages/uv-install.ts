@@ -26,7 +26,8 @@ export async function installWithUv(environment: Environment, runtime: Runtime):
 /** Installs the tested versions all at once. Resolving them, for the lock file, takes longer. */
 export async function installUnlocked(environment: Environment, runtime: Runtime): Promise<void> {
   const { venv } = environment;
-  await uv(["venv", venv], environment, runtime);
+  // Or its scripts, such as pytest, would stop working when the project is moved.
+  await uv(["venv", "--relocatable", venv], environment, runtime);
   const install = ["pip", "install", "--python", venv, "--no-deps", "-r"];
   await withTestedVersions(install, environment, runtime);
 }

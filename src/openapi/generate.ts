@@ -47,6 +47,8 @@ export interface Plan
 export interface Outcome {
   /** By operation. */
   tools: Map<string, string>;
+  /** The names of those that the project did not have. */
+  added: string[];
   written: string[];
   kept: Kept[];
   removed: string[];
@@ -66,10 +68,8 @@ export function generateApi(target: Target, plan: Plan): Outcome {
     sourcePath(target, language === "python" ? "server.py" : "tool.ts"),
     "each tool imports it",
   );
-  for (const [path, text] of overlayFiles(language, "openapi", target)) {
-    if (hasTests(target) || !path.startsWith("tests/")) refresh.write(path, text);
-  }
   const tools = writeTools(target, plan, refresh, earlier?.tools ?? {});
+  writeShared(target, refresh);
   const { removed, staying } = removeTools(
     target,
     plan,
@@ -115,12 +115,35 @@ export function generateApi(target: Target, plan: Plan): Outcome {
     tools: Object.fromEntries([...tools, ...staying]),
   };
   writeRecord(draft, record);
-  return { tools, written: refresh.written, kept: refresh.kept, removed, urlSetting, credentials };
+  const added = [...tools].flatMap(([key, name]) => (earlier?.tools[key] ? [] : name));
+  return {
+    tools,
+    added,
+    written: refresh.written,
+    kept: refresh.kept,
+    removed,
+    urlSetting,
+    credentials,
+  };
 }
 
 /** An owner who removed the tests' client has another way of testing, or none. */
 const hasTests = ({ draft, language }: Target) =>
   draft.read(language === "python" ? "tests/client.py" : "tests/client.ts") !== undefined;
+
+/** The client and the tests' mock, and TypeScript's JSON Schema helper once some tool needs it. */
+function writeShared(target: Target, refresh: Refresh): void {
+  const { draft, language } = target;
+  const helper = "json-schema.ts";
+  const isWanted = (path: string) => {
+    if (path !== `src/${helper}`) return hasTests(target) || !path.startsWith("tests/");
+    const importsIt = (file: string) => file.endsWith(".ts") && draft.read(file)?.includes(helper);
+    return draft.read(path) !== undefined || draft.list("src/tools/").some(importsIt);
+  };
+  for (const [path, text] of overlayFiles(language, "openapi", target)) {
+    if (isWanted(path)) refresh.write(path, text);
+  }
+}
 
 function writeTools(target: Target, plan: Plan, refresh: Refresh, earlier: ApiRecord["tools"]) {
   const writer = WRITERS[target.language];
@@ -183,7 +206,7 @@ function declareSettings(
   const { url, stated } = plan.address;
   const description =
     (plan.baseUrl ?? url)
-      ? "Where the API is, with its base path, if not at the address in its module under apis/."
+      ? "Optional. Another address for the API, with its base path."
       : `Needed: where the API is, with its base path.${stated.length > 1 ? ` Its document says only ${prose(stated, 200)}` : ""}`;
   for (const setting of [
     { name: urlSetting, description },

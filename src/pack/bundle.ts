@@ -19,7 +19,7 @@ import type { Runtime } from "../host.ts";
 import { verifyServer } from "../probe/verify.ts";
 import { redact } from "../redact.ts";
 import { isSecretSetting } from "../secret-names.ts";
-import { type Contents, checkForSecrets, checkSize } from "./contents.ts";
+import { type Contents, checkForSecrets, checkSize, foldersLeftOut } from "./contents.ts";
 import type { Package } from "./package.ts";
 import type { Packer } from "./packer.ts";
 import type { UserSetting } from "./settings.ts";
@@ -36,6 +36,8 @@ export interface Bundle {
   tools: string[];
   /** Compiled code, which runs only on a machine like this one. */
   addons: string[];
+  /** Folders of the project that the server may read, and that are not in it. */
+  leftOut: string[];
 }
 
 const UNIX = 3;
@@ -58,7 +60,12 @@ export async function makeBundle(shipment: Shipment, runtime: Runtime): Promise<
     const addons = files.filter((path) => path.endsWith(".node"));
     const platforms = addons.length > 0 ? [runtime.host.platform] : undefined;
     const manifest = `${JSON.stringify(manifestOf(shipment, tools, platforms), null, 2)}\n`;
-    return { bytes: zip(copy, files, manifest), tools, addons };
+    return {
+      bytes: zip(copy, files, manifest),
+      tools,
+      addons,
+      leftOut: foldersLeftOut(target.draft.dir, own),
+    };
   } finally {
     rmSync(copy, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { CliError } from "../errors.ts";
 
 /** From a path in the bundle, with forward slashes, to the file that goes there. */
@@ -14,6 +14,17 @@ const SHORTEST_SOUGHT = 8;
 /** Hidden files are where tools keep settings and keys. */
 export function isPrivate(path: string): boolean {
   return /(^|\/)\.|\.env$/i.test(path);
+}
+
+const NOT_FOR_RUNNING =
+  /^(src|tests?|launcher|scripts|node_modules|dist|build|coverage|venv|__pycache__)$/;
+
+export function foldersLeftOut(dir: string, contents: Contents): string[] {
+  const included = new Set([...contents.keys()].map((path) => path.split("/")[0]));
+  return readdirSync(dir, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => name)
+    .filter((name) => !included.has(name) && !isPrivate(name) && !NOT_FOR_RUNNING.test(name));
 }
 
 export function checkSize(contents: Contents): void {

@@ -3,7 +3,7 @@ import { isFields } from "../config/format.ts";
 const LINES_AT_EACH_END = 6;
 /** In Python, a frame goes on in the lines that are indented further. */
 const LIBRARY_FRAME =
-  /^ +at .*(node_modules|[( ]node:).*\n|^([ |]+)File "(<frozen|.*[\\/](site-packages|lib[\\/]python[\d.]+)[\\/]).*\n(\2 +.*\n)*/gm;
+  /^ +at .*(node_modules|[( ]node:|dist[\\/]sdk-).*\n|^([ |]+)File "(<frozen|.*[\\/](site-packages|lib[\\/]python[\d.]+)[\\/]).*\n(\2 +.*\n)*/gm;
 
 /** A JSON log line with a trace in `error` becomes the rest of the line, then the trace. */
 export function unfolded(line: string): string {

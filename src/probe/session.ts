@@ -154,12 +154,14 @@ export function textOf(result: CallToolResult): string {
 }
 
 /** Why a probe failed, as the end of a sentence about the server. */
-export function describeFailure({ error, process, connected }: Failure): string {
+export function describeFailure({ error, process, http, connected }: Failure): string {
   const ending = process?.ending;
   if (error instanceof LimitPassed) return `was cut off: ${error.message}`;
   if (ending?.spawnError) return `could not be started (${ending.spawnError})`;
   if (ending?.signal) return `was ended by ${ending.signal} before it answered`;
   if (ending) return `exited with status ${ending.status} before it answered`;
+  if (http?.status === 401 || http?.status === 403)
+    return `wants authorization (HTTP ${http.status})`;
   const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : "";
   return `${connected ? "connected, then failed" : "did not answer"}: ${messageOf(error)}${cause}`;
 }

@@ -77,6 +77,35 @@ test.each([
   expect(box.exists("ran")).toBe(started);
 });
 
+test("a no to one replacement leaves that client out, and restore undoes the others at once", async () => {
+  const box = sandbox();
+  const old = JSON.stringify({ mcpServers: { s: { command: "old" } } });
+  const [cursor, gemini] = [".cursor/mcp.json", ".gemini/settings.json"].map((file) =>
+    box.write(`../home/${file}`, old),
+  );
+  const flags = ["--name", "s", "--client", "cursor,gemini,claude-code", "--no-verify"];
+  const install = await terminal(box, ["install", ...flags, "--", NODE]);
+  await install.answer("Cursor already has", "n");
+  await install.answer("Gemini CLI already has", "y");
+  await install.shows("status 0");
+  expect([box.read(cursor), box.readJson(gemini).mcpServers.s.command]).toEqual([old, NODE]);
+
+  const restore = await terminal({ ...box, path: sandbox().path }, ["restore"]);
+  await restore.answer("Undo which changes?", "Enter");
+  await restore.shows("status 0");
+  expect([box.read(gemini), box.exists("../home/.claude.json")]).toEqual([old, false]);
+});
+
+test("a stale variable does not replace a stored secret unasked", async () => {
+  const box = sandbox({ KEY: "stale-value" });
+  await succeeds(box.cli(["p", "--no-install", "--secret", "KEY"], { env: { KEY: "stored" } }));
+  const add = await terminal(box, ["add", "secret", "KEY"], "p");
+  await add.answer("Store that one instead?", "Enter");
+  await add.answer("The new value of KEY", "typed", "Enter");
+  await add.shows("Set the secret KEY");
+  expect(box.read("p/.env")).toBe('KEY="typed"\n');
+});
+
 test("call asks for the tool and for each missing argument", async () => {
   const box = sandbox();
   const properties = { size: { type: "number" }, unit: { enum: ["F", "C"] } };

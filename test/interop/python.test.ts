@@ -1,3 +1,4 @@
+import { renameSync, rmSync } from "node:fs";
 import { delimiter } from "node:path";
 import { describe, expect, test } from "vitest";
 import { checkGrownServer, checkSecrets, growProject } from "../add/growth.ts";
@@ -88,6 +89,15 @@ describe("a project named after a module", () => {
   });
 });
 
+test("a moved project's tests still run, and notice a new version", async () => {
+  const box = sandbox(withPath(await uv()));
+  await succeeds(box.cli(["p", "-l", "python", "--tools", "none"]));
+  renameSync(box.path("p"), box.path("moved"));
+  box.write("moved/pyproject.toml", box.read("moved/pyproject.toml").replace("0.1.0", "0.2.0"));
+  const { stdout } = await box.exec("uv", ["run", "pytest"], { cwd: "moved" });
+  expect(stdout).toMatch(/Update it in server.py.*1 failed, 2 passed/s);
+});
+
 test("without uv, pip is the default", async () => {
   const box = sandbox();
   const PATH = box.path("nothing") + delimiter;
@@ -136,6 +146,10 @@ def reveal(name: str) -> dict[str, str]:
     expect(stderr()).toContain('"items": [1, null, {"key": "[redacted]"}]');
     expect(stderr()).not.toContain("#e");
   });
+  box.write("my-p/src/my_p/tools/twin.py", box.read("my-p/src/my_p/tools/ping.py"));
+  expect((await box.cli(["doctor", "./my-p"])).stdout).toContain('Two tools are called "ping"');
+  rmSync(box.path("my-p/src/my_p/tools/twin.py"));
+
   const { report: diagnosis } = await box.json(["doctor", "my-p"]);
   expect(
     diagnosis.findings.map(({ code }) => code).filter((code) => code.includes("stdout")),

@@ -138,9 +138,9 @@ test("after the API changes, formatted files are updated and edited ones are kep
     removed: ["old"],
     skipped: [{ operation: "GET /pets", reason: "refers to #/missing, which does not exist" }],
     kept: [
-      { path: "src/rest/client.ts", state: "edited" },
       { path: "src/tools/get-pet.ts", state: "outdated" },
       { path: "src/tools/list-users.ts", state: "deleted" },
+      { path: "src/rest/client.ts", state: "edited" },
       { path: "src/tools/kept.ts", state: "obsolete" },
     ],
   });
@@ -222,6 +222,17 @@ test("a later document cannot send credentials to a new origin unasked", async (
   delete record.apis.shop.otherOrigins;
   box.write(".openapi-tools.json", JSON.stringify(record));
   await succeeds(box.add(at("/token", elsewhere)));
+});
+
+test("a later run counts what it changed, and names new tools that change data", async () => {
+  const box = project();
+  await succeeds(box.add(openapi(PATHS)));
+  expect(box.exists("src/json-schema.ts")).toBe(false);
+  const { "/users": _, ...rest } = PATHS;
+  const { stderr } = await succeeds(box.add(openapi(rest), ["--allow-writes"]));
+  expect(stderr).toMatch(
+    /2 tools added, 1 removed, 5 in all.*change data: create_pet and delete_pet/s,
+  );
 });
 
 test("a damaged or newer record stops the run", async () => {

@@ -49,11 +49,13 @@ describe("pack", () => {
     const { box, path } = project;
     box.write(path("docs/.env"), "LEAK=1");
     box.write(path("credentials.json"), "{}");
+    box.write(path("data/rates.json"), "{}");
     await succeeds(
       box.exec("git", ["remote", "add", "origin", "git@github.com:Me/demo.git"], inProject),
     );
     const url = "https://github.com/Me/demo/releases/download/v0.1.0/demo.mcpb";
-    const { report } = await succeeds(box.json(["pack", "demo-app", "--bundle-url", url]));
+    const { report, stderr } = await succeeds(box.json(["pack", "demo-app", "--bundle-url", url]));
+    expect(stderr).toContain("Not in the bundle: data/.");
 
     expect(report.bundle).toBe(path("demo-app-0.1.0.mcpb"));
     const files = readZip(report.bundle);

@@ -11,8 +11,8 @@ const buildOnly = process.argv.includes("--build");
 function isStale() {
   // A published package has the bundle and no sources.
   if (!existsSync(join(root, "src"))) return false;
-  if (!existsSync(bundle)) return true;
-  const code = readFileSync(bundle, "utf8");
+  const code = existsSync(bundle) ? readFileSync(bundle, "utf8") : "";
+  if (!code.endsWith("]]")) return true;
   /** @type {[file: string, modified: number][]} */
   const sources = JSON.parse(code.slice(code.lastIndexOf("\n//") + 3));
   return sources.some(

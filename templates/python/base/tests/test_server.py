@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -16,4 +17,5 @@ async def test_the_server_answers_both_eras(legacy: bool) -> None:
 
 async def test_the_server_gives_the_version_of_its_package(client: Client) -> None:
     manifest = (Path(__file__).parent.parent / "pyproject.toml").read_text(encoding="utf-8")
-    assert client.server_info and f'\nversion = "{client.server_info.version}"' in manifest
+    stated = re.findall(r'^version = "(.*)"', manifest.partition("[project]")[2], re.MULTILINE)[0]
+    assert client.server_info and client.server_info.version == stated, "Update it in server.py"

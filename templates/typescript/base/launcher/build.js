@@ -46,12 +46,13 @@ export async function build(root, outfile) {
   });
   mkdirSync(dirname(outfile), { recursive: true });
   const packageFiles = PREBUILT.map((name) => relative(root, require.resolve(name)));
-  const linked = await buildSdk(code, dirname(outfile), packageFiles.map(modified), bundle);
+  const sdk = await buildSdk(code, dirname(outfile), packageFiles.map(modified), bundle);
 
   // The last line tells launch.js what to watch. A file saved during the build counts as changed.
   const sources = [...inputs, ...packageFiles, "package.json"]
     .filter((file) => !file.startsWith("prebuilt:"))
     .map((file) => [file, modified(file) <= started + 1 ? modified(file) : 0]);
-  replaceFile(outfile, `${linked}//${JSON.stringify(sources)}`);
+  sources.push([`dist/${sdk.file}`, modified(`dist/${sdk.file}`)]);
+  replaceFile(outfile, `${sdk.linked}//${JSON.stringify(sources)}`);
   await esbuild.stop();
 }

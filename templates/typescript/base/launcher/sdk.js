@@ -34,7 +34,7 @@ export function prebuiltPlugin(root) {
 }
 
 /**
- * Builds the file that `code` needs, unless it is there, and gives `code` with that file's name.
+ * Builds the file that `code` needs, unless it is there, and puts that file's name into `code`.
  * @param {string} code
  * @param {string} dist
  * @param {number[]} installedAt
@@ -68,11 +68,10 @@ export async function buildSdk(code, dist, installedAt, bundle) {
         rmSync(join(dist, other), { force: true });
     }
   }
-  const linked = code.replaceAll(UNNAMED, file);
   // esbuild would copy the exports again for each file, only to add a `default` that none uses.
-  return names
-    ? linked.replace(/(?<=^var [\w$]+ = )__toESM\((require_prebuilt\w*\(\)).*/gm, "$1;")
-    : linked;
+  const copying = /(?<=^var [\w$]+ = )__toESM\((require_prebuilt\w*\(\)).*/gm;
+  const linked = (names ? code.replace(copying, "$1;") : code).replaceAll(UNNAMED, file);
+  return { file, linked };
 }
 
 /**

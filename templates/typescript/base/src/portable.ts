@@ -6,12 +6,18 @@ type Schema = Record<string, unknown>;
  * A schema for the SDK to list, without the forms that some hosts refuse or that only cost tokens.
  * It lets any value through: `defineTool` checks it, so that a refusal reads like any other failure.
  */
-export function portable(schema: StandardSchemaWithJSON): StandardSchemaWithJSON {
+export function portable(schema: StandardSchemaWithJSON, tool: string): StandardSchemaWithJSON {
   const standard = schema["~standard"];
   // Kept, since over HTTP the SDK asks for it again on every call.
   let listed: Schema | undefined;
-  const input: typeof standard.jsonSchema.input = (options) =>
-    (listed ??= tidy(standard.jsonSchema.input(options)));
+  const input: typeof standard.jsonSchema.input = (options) => {
+    try {
+      listed ??= tidy(standard.jsonSchema.input(options));
+      return listed;
+    } catch (error) {
+      throw new Error(`The inputSchema of ${tool} cannot be listed. ${error}`);
+    }
+  };
   return {
     "~standard": {
       ...standard,

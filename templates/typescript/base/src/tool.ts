@@ -31,7 +31,7 @@ interface Tool<Input, Output> {
 /** Gives a tool its logging, its checked output and its error results. */
 export function defineTool<Input, Output = CallToolResult>(tool: Tool<Input, Output>): Feature {
   const { name, run, toText = JSON.stringify, ...config } = tool;
-  const inputSchema = portable(tool.inputSchema);
+  const inputSchema = portable(tool.inputSchema, name);
 
   async function call(input: unknown, context: ServerContext): Promise<CallToolResult> {
     const callId = newCallId();
@@ -40,7 +40,8 @@ export function defineTool<Input, Output = CallToolResult>(tool: Tool<Input, Out
     try {
       const output = await run(await validated(tool.inputSchema, input), { ...context, log });
       // Parsing also drops surplus keys, which would make clients reject the result.
-      const checked = config.outputSchema?.parse(output);
+      const { data: checked, error: cause } = config.outputSchema?.safeParse(output) ?? {};
+      if (cause) throw new Error("What run returned does not fit outputSchema", { cause });
       log.info("call succeeded", { ms: Date.now() - started });
       if (checked === undefined) return output as CallToolResult;
       return { content: [{ type: "text", text: toText(checked) }], structuredContent: checked };

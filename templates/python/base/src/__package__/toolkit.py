@@ -52,9 +52,13 @@ class Server(MCPServer[None]):
     def add_tool(
         self, fn: Callable[..., Any], name: str | None = None, *args: Any, **kwargs: Any
     ) -> None:
+        name = name or fn.__name__
+        # The SDK would keep the first, and the second would silently never run.
+        if self._tool_manager.get_tool(name):
+            raise ValueError(f"Tool {name} is already registered")
         super().add_tool(fn, name, *args, **kwargs)
         # The SDK reads a text argument such as "[1]" as JSON, unless its type is just str.
-        if tool := self._tool_manager.get_tool(name or fn.__name__):
+        if tool := self._tool_manager.get_tool(name):
             for field in tool.fn_metadata.arg_model.model_fields.values():
                 if takes_text(field.annotation):
                     field.annotation = str

@@ -28,6 +28,6 @@ try {
   // A bad setting or a port that is in use needs no stack trace.
   if (!(error instanceof ConfigError || (error instanceof Error && "syscall" in error)))
     throw error;
-  console.error(error.message);
+  console.error("syscall" in error ? `${error.message}. Check HOST and PORT.` : error.message);
   process.exit(1);
 }

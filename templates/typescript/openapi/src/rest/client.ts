@@ -82,7 +82,9 @@ export function defineApi<Name extends string = never>(api: Api<Name>) {
       if (signal.aborted) throw new ToolError("The call was cancelled");
       if (!(error instanceof TypeError && error.cause instanceof Error)) throw error;
       const reason = (error.cause as NodeJS.ErrnoException).code ?? error.cause.message;
-      throw new ToolError(`The API could not be reached (${reason}).${warning}`);
+      throw new ToolError(
+        `The API could not be reached (${reason}) at ${new URL(baseUrl).origin}.${warning}`,
+      );
     }
   }
   return { call };

@@ -45,7 +45,7 @@ export async function toResult(
   }
   const isText =
     /^text\/|[/+-](json|xml|yaml)$/.test(type) || !/[\0\ufffd]/.test(text.slice(0, 1000));
-  if (bytes.length === 0) text = `The API answered ${hide(status, secrets)}, with no content.`;
+  if (bytes.length === 0) text = `The API answered ${hide(status, secrets)}, with an empty body.`;
   else if (!isText) {
     const size = isWhole ? bytes.length : `more than ${MAX_BYTES}`;
     text = `The API answered with ${size} bytes of ${type || "binary data"}, which cannot be shown.`;

@@ -58,7 +58,11 @@ class Listener(uvicorn.Server):
             await send({"type": "http.response.body"})
 
     async def startup(self, sockets: list[socket] | None = None) -> None:
-        await super().startup(sockets)
+        try:
+            await super().startup(sockets)
+        except SystemExit:
+            log.error("could not start: check HOST and PORT")
+            raise
         host, port = self.servers[0].sockets[0].getsockname()[:2]
         self.url = f"http://[{host}]:{port}/mcp" if ":" in host else f"http://{host}:{port}/mcp"
         log.info("listening", extra={"url": self.url})

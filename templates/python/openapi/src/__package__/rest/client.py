@@ -92,8 +92,8 @@ class Api:
         except asyncio.TimeoutError:
             raise ToolError(f"The API did not answer in {seconds:g} s.{warning}") from None
         except httpx2.RequestError as error:
-            reason = type(error).__name__
-            raise ToolError(f"The API could not be reached ({reason}).{warning}") from None
+            how = f"({type(error).__name__}) at {urljoin(base_url, '/').rstrip('/')}"
+            raise ToolError(f"The API could not be reached {how}.{warning}") from None
 
     def base_url(self, server: str) -> str:
         usual = server if server.startswith("http") else self.default_url

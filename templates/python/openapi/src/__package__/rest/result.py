@@ -50,7 +50,7 @@ async def to_result(method: str, response: httpx2.Response, secrets: list[str]) 
         "[\0\ufffd]", text[:1000]
     )
     if not data:
-        text = f"The API answered {status}, with no content."
+        text = f"The API answered {status}, with an empty body."
     elif not is_text:
         size = len(data) if is_whole else f"more than {MAX_BYTES}"
         text = (
