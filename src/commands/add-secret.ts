@@ -36,6 +36,9 @@ function parseSecretName(typed: string): string {
   return name;
 }
 
+/** Whoever installs a bundle sees it beside the field. */
+const usualDescription = (name: string) => `${sentenceOf(name).replace(/\bapi\b/i, "API")}.`;
+
 async function declareSecrets(
   target: Target,
   names: string[],
@@ -45,7 +48,7 @@ async function declareSecrets(
   for (const name of names)
     declareSetting(target, {
       name,
-      description: description ?? `${sentenceOf(name).replace(/\bapi\b/i, "API")}.`,
+      description: description ?? usualDescription(name),
       secret: true,
     });
   const reader = target.language === "python" ? "require_setting" : "requireSetting";

@@ -48,7 +48,9 @@ function absoluteArguments(command: string, words: string[], context: Context): 
     const isForInterpreter =
       (script === -1 || index <= script) &&
       (isUv || [command, ...words.slice(0, index)].some((one) => INTERPRETER.test(one)));
-    if (MODULE_AFTER.test(previous) || (isForInterpreter && CODE_AFTER.test(previous))) return word;
+    const isLine = /\s/.test(word) && !statsOf(resolve(cwd, word));
+    const isCode = CODE_AFTER.test(previous) && (isForInterpreter || isLine);
+    if (isCode || MODULE_AFTER.test(previous)) return word;
     const absolute = absoluteArgument(word, previous, {
       ...context,
       host: { ...context.host, cwd },

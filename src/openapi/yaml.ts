@@ -23,8 +23,8 @@ interface Oddity {
   written: string;
 }
 
-/** With its index, it stands in for an oddity. YAML's own text may not hold this character. */
-const STAND_IN = "\0";
+/** With its index, it stands in for an oddity until the whole document is read. */
+const STAND_IN = "\0oddity ";
 
 export function parseYaml(text: string): unknown {
   const oddities: Oddity[] = [];
@@ -81,8 +81,8 @@ function noting(tag: ScalarTagDefinition, oddities: Oddity[]): ScalarTagDefiniti
 /** Puts each oddity back: as it was written where the document wants text, else as its value. */
 function settleOddities(data: unknown, oddities: Oddity[]): unknown {
   const oddityAt = (value: unknown) =>
-    typeof value === "string" && value[0] === STAND_IN
-      ? oddities[Number(value.slice(1))]
+    typeof value === "string" && value.startsWith(STAND_IN)
+      ? oddities[Number(value.slice(STAND_IN.length))]
       : undefined;
   const seen = new Set<object>();
 

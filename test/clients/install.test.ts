@@ -151,6 +151,7 @@ describe("a command", () => {
     ["node -e a.yaml", "-e a.yaml"],
     ["node s.js -c a.yaml", "$/s.js -c $/a.yaml"],
     ["tool -c a.yaml", "-c $/a.yaml"],
+    ["tool -c ./run\thttp://a", "-c ./run\thttp://a"],
     ["uv run python -c a.yaml", "run python -c a.yaml"],
     ["uv --directory ./p run ./s.py", "--directory $/p run $/p/s.py"],
     ["uv --directory=./p run ./s.py", "--directory=$/p run $/p/s.py"],
@@ -180,6 +181,13 @@ describe("a command", () => {
     ]);
     expect([exitCode, all]).toEqual([1, expect.stringContaining(cause)]);
     expect(all).not.toContain("hunter22");
+  });
+
+  test("of a Poetry project is not said to lack a list of dependencies", async () => {
+    const box = clientBox();
+    box.write("pyproject.toml", '[tool.poetry]\nname = "p"\n');
+    box.write("server.py", "");
+    expect((await box.cli(["install", "--client", "cursor"])).stderr).toContain("poetry install");
   });
 
   test("loses a working folder that has gone, and keeps one that is there", async () => {

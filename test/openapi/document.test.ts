@@ -229,7 +229,7 @@ paths:
   /a:
     get:
       parameters:
-        - { name: text, in: query, required: True, schema: { type: string, enum: [1.0, 2.10, 007, True] } }
+        - { name: text, in: query, required: True, schema: { type: string, enum: [1.0, 2.10, 007, True, "\\0"] } }
         - { name: size, in: query, schema: { type: number, enum: [1.0, 2.50] } }
         - { name: map, in: query, schema: { properties: { 1.0: { type: integer, maximum: 0x10 } } } }
 `;
@@ -238,7 +238,7 @@ paths:
   expect(endpoints[0].inputSchema).toMatchObject({
     required: ["text"],
     properties: {
-      text: { enum: ["1.0", "2.10", "007", "True"] },
+      text: { enum: ["1.0", "2.10", "007", "True", "\0"] },
       size: { enum: [1, 2.5] },
       map: { properties: { "1.0": { maximum: 16 } } },
     },
