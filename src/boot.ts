@@ -3,12 +3,14 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import { crc32 } from "node:zlib";
 
 /** Set by the build. Each chunk's name holds a hash of its content, so a cache is never stale. */
 declare const MAIN_CHUNK: string;
 
 // Beside the code, so that it is exactly as trusted, and goes when the package does.
 const CACHE = join(__dirname, "cache", process.version);
+const CHECKSUM_BYTES = 4;
 const chunks = new Map<string, { script: Script; exports: unknown }>();
 let isCacheComplete = true;
 
@@ -27,9 +29,12 @@ function load(name: string): unknown {
   return chunk.exports;
 }
 
+/** A checksum ends the file, since V8 checks only the start, and crashes on damage after that. */
 function cacheOf(name: string): Buffer | undefined {
   try {
-    return readFileSync(join(CACHE, name));
+    const file = readFileSync(join(CACHE, name));
+    const data = file.subarray(0, -CHECKSUM_BYTES);
+    return file.readUInt32LE(data.length) === crc32(data) ? data : undefined;
   } catch {
     return undefined;
   }
@@ -42,7 +47,9 @@ function saveCache(): void {
     mkdirSync(CACHE, { recursive: true });
     for (const [name, { script }] of chunks) {
       const temporary = join(CACHE, `${name}.${process.pid}`);
-      writeFileSync(temporary, script.createCachedData(), { mode: 0o644 });
+      const [data, checksum] = [script.createCachedData(), Buffer.alloc(CHECKSUM_BYTES)];
+      checksum.writeUInt32LE(crc32(data));
+      writeFileSync(temporary, Buffer.concat([data, checksum]), { mode: 0o644 });
       renameSync(temporary, join(CACHE, name));
     }
   } catch {

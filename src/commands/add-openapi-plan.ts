@@ -67,7 +67,7 @@ export async function planApi(
     longest: longestName(project.name),
     earlier: earlier?.tools,
   });
-  const catalog = new Catalog(operations, names);
+  const catalog = new Catalog(operations, names, Object.keys(earlier?.tools ?? {}));
   const maxTools = flags.maxTools ?? earlier?.maxTools;
   const choices = await settleChoices(
     context,

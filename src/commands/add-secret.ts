@@ -3,7 +3,7 @@ import { UsageError } from "../errors.ts";
 import type { Addition } from "../generate/addition.ts";
 import { sentenceOf } from "../generate/parameters.ts";
 import type { Target } from "../generate/target.ts";
-import { isSecret } from "../redact.ts";
+import { isSecret, secretsInText } from "../redact.ts";
 import { listed } from "../ui/text.ts";
 import type { AddFlags } from "./add.ts";
 import type { Define } from "./command.ts";
@@ -14,6 +14,12 @@ import { listOf } from "./flags.ts";
 const NOT_SECRETS =
   /^(PATH|HOME|USER|SHELL|PWD|LANG|TERM|TMPDIR|NODE_(OPTIONS|ENV|PATH)|PYTHON(PATH|HOME))$/;
 
+/** A long name, or one that begins like a token, has few digits or none. */
+function isToken(typed: string): boolean {
+  const digits = typed.match(/\d/g)?.length ?? 0;
+  return digits >= 3 ? isSecret("", typed) : digits > 0 && secretsInText(typed).length > 0;
+}
+
 function parseSecretName(typed: string): string {
   const name = typed
     .trim()
@@ -21,7 +27,7 @@ function parseSecretName(typed: string): string {
     .replace(/[\s-]+/g, "_")
     .toUpperCase();
   // What was typed may hold the value, so it is not repeated.
-  if (typed.includes("=") || (/\d/.test(typed) && isSecret("", typed))) {
+  if (typed.includes("=") || isToken(typed)) {
     throw new UsageError(
       "Give only the secret's name: a value on the command line would stay in your shell's history.",
       "The value comes from a masked prompt, or from the variable of that name.",

@@ -5,12 +5,14 @@ import type { StdioEntry } from "../entry.ts";
 import { CliError } from "../errors.ts";
 import { resolveTyped } from "../files.ts";
 import { lastingExecutable } from "../languages/interpreter.ts";
-import { INTERPRETER, pathForShebang, scriptIndex, UV } from "../languages/scripts.ts";
+import { INTERPRETER, pathForShebang, SCRIPT, scriptIndex, UV } from "../languages/scripts.ts";
 import type { Context } from "./command.ts";
 
 /** What follows these is a module's name, or code for an interpreter, whatever the folder holds. */
 const MODULE_AFTER = /^(-m|--module)$/;
 const CODE_AFTER = /^(-c|-e|--eval)$/;
+const UV_TAKES_VALUE =
+  /^(-p|--(directory|project|python|package|extra|group|env-file|with[\w-]*))$/;
 const PATH_AFTER = /^--?[\w-]*(dir|directory|folder|path|root|project|cwd|file|config)$/i;
 
 /** The words after `--`, as an entry that works from anywhere. */
@@ -38,26 +40,37 @@ function statsOf(path: string): Stats | undefined {
   }
 }
 
+/** Where the program that `uv run` starts is named. Flags after that are not uv's. */
+function uvProgramAt(words: string[]): number {
+  const run = words.indexOf("run");
+  const at = words.findIndex(
+    (word, index) =>
+      index > run && !word.startsWith("-") && !UV_TAKES_VALUE.test(words[index - 1] ?? ""),
+  );
+  return at === -1 ? words.length : at;
+}
+
 function absoluteArguments(command: string, words: string[], context: Context): string[] {
-  const isUv = UV.test(command);
-  const script = words.findIndex((word) => /\.([cm]?[jt]s|py|rb|php|sh)$/i.test(word));
+  const uvEnd = UV.test(command) ? uvProgramAt(words) : 0;
+  let isForInterpreter = INTERPRETER.test(command);
   let { cwd } = context.host;
   return words.map((word, index) => {
     const previous = words[index - 1] ?? "";
-    // After the script, such a flag is the script's own.
-    const isForInterpreter =
-      (script === -1 || index <= script) &&
-      (isUv || [command, ...words.slice(0, index)].some((one) => INTERPRETER.test(one)));
     const isLine = /\s/.test(word) && !statsOf(resolve(cwd, word));
-    const isCode = CODE_AFTER.test(previous) && (isForInterpreter || isLine);
-    if (isCode || MODULE_AFTER.test(previous)) return word;
+    if (CODE_AFTER.test(previous) && (isForInterpreter || isLine)) return word;
+    // After a script or a module, the flags are its own.
+    const isModule = MODULE_AFTER.test(previous);
+    if (isModule || SCRIPT.test(word)) isForInterpreter = false;
+    else isForInterpreter ||= INTERPRETER.test(word);
+    if (isModule) return word;
+
     const absolute = absoluteArgument(word, previous, {
       ...context,
       host: { ...context.host, cwd },
     });
     // uv goes to that folder before it reads the other paths.
     const assigned = previous === "--directory" ? `${previous}=${absolute}` : absolute;
-    if (isUv) cwd = assigned.match(/^--directory=(.+)$/s)?.[1] ?? cwd;
+    if (index < uvEnd) cwd = assigned.match(/^--directory=(.+)$/s)?.[1] ?? cwd;
     return absolute;
   });
 }

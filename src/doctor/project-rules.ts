@@ -33,12 +33,22 @@ export function secretsFault(project: Project, given: string[], host: Host): Fau
   if (!project.record) return undefined;
   const file = join(project.dir, ENV_FILE);
   const stored = readEnv(envFileText(file));
-  const unset = neededSecrets(targetOf(project, host)).filter(
+  const unset = secretsNeededBy(project, host).filter(
     (name) => !stored.has(name) && !given.includes(name),
   );
   if (unset.length === 0) return undefined;
   const message = `Tools that need ${listed(unset, "or")} fail until there is a value.`;
   return warning("variable-missing", message, `Use the add secret command, or edit ${file}.`);
+}
+
+function secretsNeededBy(project: Project, host: Host): string[] {
+  try {
+    return neededSecrets(targetOf(project, host));
+  } catch (thrown) {
+    // A file that we cannot read must not hold up the rest.
+    if (thrown instanceof CliError) return [];
+    throw thrown;
+  }
 }
 
 export function notBuilt(what: string, dir: string, host: Host): Fault {

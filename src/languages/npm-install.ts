@@ -35,20 +35,27 @@ export async function installWithNpm(
 ): Promise<void> {
   const env = threadsFor(host);
   const file = join(dir, "package-lock.json");
-  const isFirstInstall = record && existsSync(file) && !existsSync(join(dir, "node_modules"));
-  const shipped = isFirstInstall && readText(file);
-  if (!shipped || shipped.includes('"resolved"')) return install(FLAGS, env);
+  if (!record || !existsSync(file)) return install(FLAGS, env);
+  // A run that was killed may have left it.
+  dropStandIn(file);
+  const lock = readText(file);
+  if (lock.includes('"resolved"') || existsSync(join(dir, "node_modules")))
+    return install(FLAGS, env);
   try {
-    writeFileSync(file, withAddresses(JSON.parse(shipped)));
-    await install([...FLAGS, ...FORESEEING], env).finally(() => {
-      if (readText(file).includes(STAND_IN)) writeFileSync(file, shipped);
-    });
+    writeFileSync(file, withAddresses(JSON.parse(lock)));
+    await install([...FLAGS, ...FORESEEING], env).finally(() => dropStandIn(file));
   } catch (error) {
     const isOurGuess = error instanceof CliError && error.evidence?.includes(STAND_IN);
     if (error instanceof CliError && error.code !== "install-failed" && !isOurGuess) throw error;
     // Some registries keep their tarballs elsewhere.
     await install(FLAGS, env);
   }
+}
+
+function dropStandIn(file: string): void {
+  const lock = readText(file);
+  const address = new RegExp(`,\\s*"resolved": "https://${STAND_IN}/[^"]*"`, "g");
+  if (lock.includes(STAND_IN)) writeFileSync(file, lock.replace(address, ""));
 }
 
 /** npm unpacks on its main thread, which four file threads starve on a small machine. */

@@ -33,7 +33,7 @@ export async function pathForShebang(
   return usual.split(":").includes(folder) ? {} : { PATH: `${folder}:${usual}` };
 }
 
-const SCRIPT = /^(?!\w{2,}:)[^-\s][^\n]*\.([cm]?[jt]s|py|rb|php|sh)$/i;
+export const SCRIPT = /^(?!\w{2,}:)[^-\s][^\n]*\.([cm]?[jt]s|py|rb|php|sh)$/i;
 /** Flags that are known to take no value. */
 const SWITCH = /^(run|-[uBIOA]|--(no-|enable-|experimental-|allow-)[\w-]+|--[\w-]+=.*)$/;
 

@@ -29,7 +29,11 @@ export async function installUnlocked(environment: Environment, runtime: Runtime
   // Or its scripts, such as pytest, would stop working when the project is moved.
   await uv(["venv", "--relocatable", venv], environment, runtime);
   const install = ["pip", "install", "--python", venv, "--no-deps", "-r"];
-  await withTestedVersions(install, environment, runtime);
+  await withTestedVersions(install, environment, runtime).catch((error) => {
+    // uv's settings for `uv pip`, such as require-hashes, do not hold for a project.
+    if (!(error instanceof CliError) || error.code !== "install-failed") throw error;
+    return installWithUv(environment, runtime);
+  });
 }
 
 /** `args` ends in the flag that takes their file. uv would split a whole path at its spaces. */

@@ -17,8 +17,11 @@ export class Catalog {
   /** Tools' names, by operations' keys. */
   readonly names: Map<string, string>;
   readonly #byLabel = new Map<string, Operation[]>();
+  readonly #present: Set<string>;
 
-  constructor(operations: Operation[], names: Map<string, string>) {
+  /** `present` has the keys of those that are tools already. */
+  constructor(operations: Operation[], names: Map<string, string>, present: string[] = []) {
+    this.#present = new Set(present);
     this.operations = operations;
     this.names = names;
     for (const operation of operations) {
@@ -34,7 +37,7 @@ export class Catalog {
   }
 
   /** A pattern is an operation's id, a tool's name, a tag, or a path with or without a method. */
-  matching(pattern: string): Operation[] {
+  matching(pattern: string, flag: "--include" | "--exclude" = "--include"): Operation[] {
     const label = pattern.toLowerCase().replace(/^([a-z]+)\s+\//, "$1 /");
     const isPath = /^([a-z]+ )?\//.test(label);
     if (!label.includes("*")) {
@@ -46,13 +49,16 @@ export class Catalog {
       .replace(/[\\^$.+?()[\]{}|]/g, "\\$&")
       .replace(/\/\*\*$|\*+/g, (stars) => (stars.startsWith("/") ? "(/.*)?" : ".*"));
     const matcher = new RegExp(`^${glob}$`, "s");
-    // Or `post*`, meant for the tag posts, would take every POST.
-    const namesMethod = /^([a-z]+|\*) /.test(label);
-    const matches = (text: string) =>
-      matcher.test(text) && (namesMethod || !/^[a-z]+ \//.test(text));
-    return [
-      ...new Set([...this.#byLabel].flatMap(([text, group]) => (matches(text) ? group : []))),
-    ];
+    // `post*` may be meant for the tag posts, so it brings in no POST that is not a tool yet.
+    const takesMethods = flag === "--exclude" || /^([a-z]+|\*) /.test(label);
+    const found = [...this.#byLabel]
+      .filter(([text]) => matcher.test(text))
+      .flatMap(([text, group]) =>
+        takesMethods || !/^[a-z]+ \//.test(text)
+          ? group
+          : group.filter(({ key }) => this.#present.has(key)),
+      );
+    return [...new Set(found)];
   }
 }
 
@@ -65,7 +71,7 @@ export function select(catalog: Catalog, choices: Choice[]): Operation[] {
     for (const operation of include.flatMap((pattern) => catalog.matching(pattern))) {
       if (operation.readOnly || allowWrites) chosen.add(operation);
     }
-    for (const operation of exclude.flatMap((pattern) => catalog.matching(pattern))) {
+    for (const operation of exclude.flatMap((pattern) => catalog.matching(pattern, "--exclude"))) {
       chosen.delete(operation);
     }
   }
@@ -91,7 +97,7 @@ export function checkPatterns(catalog: Catalog, { include, exclude, allowWrites 
     ["--exclude", exclude],
   ] as const) {
     for (const pattern of patterns) {
-      const found = catalog.matching(pattern);
+      const found = catalog.matching(pattern, flag);
       if (found.length === 0) {
         throw new UsageError(
           `${flag} "${pattern}" matches no operation's id, tag or path.`,

@@ -85,24 +85,28 @@ function settleOddities(data: unknown, oddities: Oddity[]): unknown {
       ? oddities[Number(value.slice(STAND_IN.length))]
       : undefined;
   const seen = new Set<object>();
+  const serverVariables = new Set<unknown>();
 
-  function settle(value: unknown, wantsText: boolean, [key, outerKey]: string[]): unknown {
+  function settle(value: unknown, wantsText: boolean): unknown {
     const oddity = oddityAt(value);
     if (oddity) return wantsText ? oddity.written : oddity.value;
     if (typeof value !== "object" || value === null || seen.has(value)) return value;
     seen.add(value);
     const fields = value as Fields;
-    const isText = outerKey === "variables" || [fields.type].flat().includes("string");
+    if (typeof fields.url === "string") {
+      for (const variable of Object.values(fields.variables ?? {})) serverVariables.add(variable);
+    }
+    const isText = serverVariables.has(value) || [fields.type].flat().includes("string");
     for (const [name, inner] of Object.entries(fields)) {
       const isTextHere = Array.isArray(value)
         ? wantsText
         : isText && /^(enum|const|default)$/.test(name);
-      const settled = settle(inner, isTextHere, [name, key ?? ""]);
+      const settled = settle(inner, isTextHere);
       const asWritten = oddityAt(name)?.written;
       if (asWritten) delete fields[name];
       if (asWritten || settled !== inner) fields[asWritten ?? name] = settled;
     }
     return value;
   }
-  return settle(data, false, []);
+  return settle(data, false);
 }

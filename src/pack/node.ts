@@ -43,7 +43,9 @@ export const nodePacker: Packer = {
       ),
     );
     // With src/ beside it, the launcher would try to build.
-    const paths = published.filter((path) => unignored.has(path) && !path.startsWith("src/"));
+    const paths = published.filter(
+      (path) => (unignored.has(path) || path.startsWith("dist/")) && !path.startsWith("src/"),
+    );
     return new Map(paths.map((path) => [path, join(dir, path)]));
   },
 

@@ -13,8 +13,11 @@ export function unignoredFiles(dir: string, root: string): string[] {
     const file = join(dir, base, ".gitignore");
     return isFile(file) ? [{ base, patterns: ignore().add(readText(file)) }] : [];
   };
+  // As in Git, the deepest file that has a rule for the path decides.
   const ignores = (rules: Rules, path: string) =>
-    rules.some(({ base, patterns }) => patterns.ignores(path.slice(base.length)));
+    rules
+      .map(({ base, patterns }) => patterns.test(path.slice(base.length)))
+      .findLast(({ ignored, unignored }) => ignored || unignored)?.ignored;
   const walk = (folder: string, outer: Rules): string[] => {
     const rules = [...outer, ...rulesIn(folder)];
     return readdirSync(join(dir, folder), { withFileTypes: true }).flatMap((entry) => {

@@ -152,6 +152,13 @@ describe("a command", () => {
     ["node s.js -c a.yaml", "$/s.js -c $/a.yaml"],
     ["tool -c a.yaml", "-c $/a.yaml"],
     ["tool -c ./run\thttp://a", "-c ./run\thttp://a"],
+    [
+      "uv run s.js --directory ./p --config ./a.yaml",
+      "run $/s.js --directory $/p --config $/a.yaml",
+    ],
+    ["uv run --directory ./p ./s.py", "run --directory $/p $/p/s.py"],
+    ["uv run mytool -c a.yaml", "run mytool -c $/a.yaml"],
+    ["uv run python -m mod -c a.yaml", "run python -m mod -c $/a.yaml"],
     ["uv run python -c a.yaml", "run python -c a.yaml"],
     ["uv --directory ./p run ./s.py", "--directory $/p run $/p/s.py"],
     ["uv --directory=./p run ./s.py", "--directory=$/p run $/p/s.py"],

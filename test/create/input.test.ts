@@ -51,9 +51,10 @@ describe("wrong usage exits 2, names the cause and writes nothing", () => {
   });
 });
 
-test("a short word is a folder, and `version` is none", async () => {
+test("a short word is a folder, a long one a secret's name, and `version` neither", async () => {
   const box = sandbox();
   expect((await box.json(["calc", "--dry-run"])).report.name).toBe("calc");
+  await succeeds(box.cli(["x", "--dry-run", "--secret", "auth0ManagementApiToken"]));
   expect((await box.cli(["version"])).stdout).toMatch(/^\d+\.\d+\.\d+$/);
 });
 
@@ -195,6 +196,14 @@ posixOnly.each(["SIGINT", "SIGTERM", "SIGHUP"])(
     await expect.poll(state).toMatch(/^(Z.*)?$/);
   },
 );
+
+posixOnly("an install that was killed leaves no address for good", async () => {
+  const box = sandbox();
+  await box.cli(["x"], { env: withProgram(box, "npm", "mkdir node_modules; kill -9 $PPID") });
+  expect(box.read("x/package-lock.json")).toContain("resolved");
+  await box.cli(["install", "x", "--client", "cursor"], { env: withProgram(box, "npm", "exit 0") });
+  expect(JSON.stringify(box.readJson("x/package-lock.json"))).not.toContain("resolved");
+});
 
 posixOnly("the entry does not go through a link that may not last", async () => {
   const box = sandbox();

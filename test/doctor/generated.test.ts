@@ -21,29 +21,46 @@ const entriesIn = (client) => box.readJson(userFile(box, client)).mcpServers;
 
 test("an entry that goes around the launcher is repaired, and another server there is not", async () => {
   const other = { command: NODE, args: [box.write("p/other.js", "process.exit(3)")] };
+  const admin = { command: NODE, args: [box.write("p/src/admin/server.js", "process.exit(3)")] };
+  const flagged = { command: NODE, args: [box.path("p/dist/stdio.js"), "--read-only"] };
   register(box, "cursor", {
     source: { command: NODE, args: [box.path("p/src/stdio.ts")] },
     built: { command: NODE, args: [box.path("p/dist/stdio.js")], env: { A: "1" } },
     other,
+    admin,
+    flagged,
   });
   const { report } = await box.json(["doctor", "--fix"]);
   expect(report.fixed.flatMap(({ codes }) => codes)).toEqual([
     "launcher-unused",
     "launcher-unused",
   ]);
-  expect(entriesIn("cursor")).toEqual({ source: own, built: { ...own, env: { A: "1" } }, other });
+  expect(entriesIn("cursor")).toEqual({
+    source: own,
+    built: { ...own, env: { A: "1" } },
+    other,
+    admin,
+    flagged,
+  });
 });
 
 test("a project that has moved is found again, and another copy is pointed out", async () => {
-  register(box, "cursor", { p: own });
+  register(box, "cursor", { p: { ...own, args: ["--no-warnings", ...own.args, "--mine"] } });
+  const unrelated = { command: NODE, args: [box.path("unmounted/other.js")] };
+  register(box, "gemini", { p: unrelated });
   register(box, "claude-code", { p: server(box, "copy") });
   renameSync(box.path("p"), box.path("moved"));
   onTestFinished(() => {
     renameSync(box.path("moved"), box.path("p"));
-    register(box, "claude-code", {});
+    for (const client of ["claude-code", "gemini"]) register(box, client, {});
   });
-  const { report } = await succeeds(box.json(["doctor", "./moved", "--fix"]));
-  expect(entriesIn("cursor").p.args).toEqual([box.path("moved/launch.js")]);
+  const { report } = await box.json(["doctor", "./moved", "--fix"]);
+  expect(entriesIn("gemini").p).toEqual(unrelated);
+  expect(entriesIn("cursor").p.args).toEqual([
+    "--no-warnings",
+    box.path("moved/launch.js"),
+    "--mine",
+  ]);
   expect(report.findings).toContainEqual(
     expect.objectContaining({ code: "other-copy", client: "claude-code" }),
   );
@@ -63,6 +80,8 @@ test("an unset secret is a warning, unless an entry gives it", async () => {
     { code: "variable-missing", message: expect.stringContaining("TAX_KEY") },
   ]);
   register(box, "cursor", { p: { ...own, env: { TAX_KEY: "hunter22" } } });
+  expect((await box.json(["doctor", "./p"])).report.findings).toEqual([]);
+  appending("p/.env.example", Buffer.from("# é", "latin1"));
   expect((await box.json(["doctor", "./p"])).report.findings).toEqual([]);
 });
 
@@ -106,7 +125,10 @@ test("call says that it hid a secret, and that a result does not fit", async () 
 test("the launcher builds again where dist/ is damaged", async () => {
   const answers = () => succeeds(box.cli(["call", "ping"], { cwd: "p" }));
   await answers();
-  rmSync(box.path("p/dist", box.read("p/dist/stdio.js").match(/sdk-\w+\.cjs/)[0]));
+  const sdk = box.path("p/dist", box.read("p/dist/stdio.js").match(/sdk-\w+\.cjs/)[0]);
+  box.write(sdk, box.read(sdk).slice(0, 5000));
+  await answers();
+  rmSync(sdk);
   await answers();
   box.write("p/dist/stdio.js", "");
   expect((await answers()).stdout).toContain("pong");

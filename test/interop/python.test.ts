@@ -91,6 +91,7 @@ describe("a project named after a module", () => {
 
 test("a moved project's tests still run, and notice a new version", async () => {
   const box = sandbox(withPath(await uv()));
+  box.write("../home/.config/uv/uv.toml", "[pip]\nrequire-hashes = true\n");
   await succeeds(box.cli(["p", "-l", "python", "--tools", "none"]));
   renameSync(box.path("p"), box.path("moved"));
   box.write("moved/pyproject.toml", box.read("moved/pyproject.toml").replace("0.1.0", "0.2.0"));

@@ -231,6 +231,7 @@ paths:
       parameters:
         - { name: text, in: query, required: True, schema: { type: string, enum: [1.0, 2.10, 007, True, "\\0"] } }
         - { name: size, in: query, schema: { type: number, enum: [1.0, 2.50] } }
+        - { name: deep, in: query, schema: { properties: { variables: { type: array, items: { enum: [1.0] } } } } }
         - { name: map, in: query, schema: { properties: { 1.0: { type: integer, maximum: 0x10 } } } }
 `;
   const { address, endpoints } = await read(save("odd.yaml", yaml));
@@ -240,6 +241,7 @@ paths:
     properties: {
       text: { enum: ["1.0", "2.10", "007", "True", "\0"] },
       size: { enum: [1, 2.5] },
+      deep: { properties: { variables: { items: { enum: [1] } } } },
       map: { properties: { "1.0": { maximum: 16 } } },
     },
   });
@@ -262,6 +264,10 @@ test("a glob takes a method only where it names one", async () => {
     ["GET /blog"],
     ...Array(3).fill(["POST /wipe"]),
   ]);
+  // What a stored choice left out stays out, and what it took in stays in.
+  const both = catalog.operations;
+  expect(catalog.matching("post*", "--exclude")).toHaveLength(2);
+  expect(new Catalog(both, new Map(), ["POST /wipe"]).matching("post*")).toHaveLength(2);
 });
 
 test("a credential is no argument, however its parameter is spelt", async () => {

@@ -168,15 +168,18 @@ test("a TypeScript bundle leaves out what Git ignores, unless package.json names
   const box = sandbox();
   const target = drafted("typescript", { dir: box.work });
   edit(target, "package.json", (text) => text.replace('"docs",', '"docs", "data/public.pem",'));
-  edit(target, ".gitignore", (text) => `${text}*.pem\n`);
+  edit(target, ".gitignore", (text) => `${text.replace("dist/", "dist/*")}*.pem\n`);
   applyChanges(box.work, target.draft.changes());
-  for (const file of ["docs/private.pem", "data/public.pem", "dist/stdio.js"]) box.write(file, "");
+  box.write("docs/.gitignore", "!kept.pem\n");
+  for (const file of ["docs/private.pem", "docs/kept.pem", "data/public.pem", "dist/stdio.js"])
+    box.write(file, "");
   const { report } = await succeeds(box.json(["pack", "--dry-run"]));
   expect(report.contents).toEqual([
     "README.md",
     "data/public.pem",
     "dist/stdio.js",
     "docs/example.txt",
+    "docs/kept.pem",
     "launch.js",
     "package.json",
   ]);

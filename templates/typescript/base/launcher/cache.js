@@ -4,11 +4,12 @@ const { Script } = process.getBuiltinModule("node:vm");
 
 /**
  * Writes by renaming, since another client may be starting the server at the same moment.
+ * Flushed, since V8 crashes on a cache that a loss of power has left with holes.
  * @param {string} file
  * @param {string | Buffer} content
  */
 export function replaceFile(file, content) {
-  writeFileSync(`${file}.${process.pid}`, content);
+  writeFileSync(`${file}.${process.pid}`, content, { flush: true });
   renameSync(`${file}.${process.pid}`, file);
 }
 

@@ -1,7 +1,7 @@
 // Loading the SDK and zod is most of a start. So what the server uses of them goes into a file of
 // its own, which outlasts your edits and loads from V8's code cache.
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { replaceFile } from "./cache.js";
 
@@ -11,6 +11,7 @@ export const PREBUILT = [
   "zod",
 ];
 const UNNAMED = "sdk-not-yet-built.cjs";
+const END = "// end";
 
 /**
  * Points imports of the prebuilt packages at that file.
@@ -51,7 +52,9 @@ export async function buildSdk(code, dist, installedAt, bundle) {
   const hash = createHash("sha256").update(`${contents}${installedAt}`).digest("hex");
   const file = `sdk-${hash.slice(0, 12)}.cjs`;
 
-  if (!existsSync(join(dist, file))) {
+  const isWhole =
+    existsSync(join(dist, file)) && readFileSync(join(dist, file), "utf8").endsWith(END);
+  if (!isWhole) {
     const stdin = { contents, resolveDir: dist };
     const sdk = await bundle({
       stdin,
@@ -62,7 +65,7 @@ export async function buildSdk(code, dist, installedAt, bundle) {
       // zod's compiled parsers repay their cost only after more calls than one client makes.
       banner: { js: "globalThis.__zod_globalConfig ??= { jitless: true };" },
     });
-    replaceFile(join(dist, file), sdk.code);
+    replaceFile(join(dist, file), sdk.code + END);
     for (const other of readdirSync(dist)) {
       if (other.startsWith("sdk-") && !other.startsWith(file))
         rmSync(join(dist, other), { force: true });
