@@ -40,6 +40,16 @@ export class Cancelled extends CliError {
   }
 }
 
+/** The result of `work`, or `fallback` where it throws a CliError. Any other error is a fault. */
+export function orElse<Result>(work: () => Result, fallback: Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof CliError) return fallback;
+    throw error;
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

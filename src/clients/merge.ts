@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { type Fields, isFields, sameData } from "../config/format.ts";
-import { flattened, fromFields, type Shape, URL_KEYS, valuesOf } from "./shape.ts";
+import { flattened, namesSetBy, type Shape, URL_KEYS } from "./shape.ts";
 
 /** Always ours to set. */
 const LAUNCH_KEYS = ["type", "transport", "command", "args", ...URL_KEYS];
@@ -63,9 +63,8 @@ const isGone = (path: string) => isAbsolute(path) && !/[${%]/.test(path) && !exi
 
 /** Whether the new entry sets a variable or header, by value or by reference. */
 function setBy(fresh: Fields, shape: Shape): (name: string) => boolean {
-  const server = fromFields(fresh, shape);
   const fold = (name: string) => ("command" in fresh ? name : name.toLowerCase());
-  const names = server ? Object.keys({ ...valuesOf(server.entry), ...server.references }) : [];
+  const names = namesSetBy(fresh, shape);
   return (name) => names.map(fold).includes(fold(name));
 }
 

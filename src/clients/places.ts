@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { ConfigFile } from "../config/config.ts";
 import { realPathOf } from "../config/disk.ts";
-import { CliError, UsageError } from "../errors.ts";
+import { orElse, UsageError } from "../errors.ts";
 import { findUp } from "../files.ts";
 import { listed } from "../ui/text.ts";
 import { wslDistroOf } from "./claude-desktop.ts";
@@ -41,12 +41,7 @@ export function placesOf(client: Client, scope: Scope, where: Where): Place[] {
 
 /** The same, but none for a client whose folder cannot be found. */
 export function knownPlacesOf(client: Client, scope: Scope, where: Where): Place[] {
-  try {
-    return placesOf(client, scope, where);
-  } catch (error) {
-    if (error instanceof CliError) return [];
-    throw error;
-  }
+  return orElse(() => placesOf(client, scope, where), []);
 }
 
 export function checkSelection({ clients, scope, config }: Selection): void {

@@ -122,3 +122,9 @@ export function fromFields(raw: unknown, shape: Shape): Server | undefined {
 export function isDisabled(raw: unknown): boolean {
   return isFields(raw) && (raw.disabled === true || raw.enabled === false);
 }
+
+/** The variables or headers that an entry sets, by value or by reference. */
+export function namesSetBy(raw: unknown, shape: Shape): string[] {
+  const server = fromFields(raw, shape);
+  return server ? Object.keys({ ...valuesOf(server.entry), ...server.references }) : [];
+}

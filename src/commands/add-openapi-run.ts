@@ -141,15 +141,15 @@ function additionOf({ draft }: Target, plan: Plan, outcome: Outcome, unset: stri
   const baseUrl = plan.baseUrl ?? plan.address.url;
   const envFile = join(draft.dir, ".env");
   const optional = credentials.flatMap(({ secrets, isNeeded }) => (isNeeded ? [] : secrets));
-  const isUpdate = added.length < tools.size || removed.length > 0;
+  const isUpdate = added.size < tools.size || removed.length > 0;
   const writing = plan.endpoints.flatMap(({ operation: { key, readOnly } }) => {
     const name = tools.get(key) as string;
-    return !readOnly && added.includes(name) ? name : [];
+    return !readOnly && added.has(name) ? name : [];
   });
   return {
     what: `${counted(tools.size, "tool")} for ${plan.name}`,
     title: isUpdate
-      ? `Updated ${plan.name}: ${counted(added.length, "tool")} added, ${removed.length} removed, ${tools.size} in all`
+      ? `Updated ${plan.name}: ${counted(added.size, "tool")} added, ${removed.length} removed, ${tools.size} in all`
       : undefined,
     next: [
       ...(isUpdate && writing.length > 0

@@ -21,7 +21,7 @@ export interface Source {
   prepare?(): Promise<boolean>;
 }
 
-async function declaredSecrets(context: Context, project: Project, flags: InstallFlags) {
+async function secretNamesIn(context: Context, project: Project, flags: InstallFlags) {
   const [{ targetOf }, { secretsAmongVariables }] = await Promise.all([
     import("../generate/open.ts"),
     import("./secrets.ts"),
@@ -54,7 +54,7 @@ export async function sourceOf(
   const { openProject } = await import("../languages/open.ts");
   const project = openProject(dir ?? ".", host);
   return {
-    secretNames: project.record && flags.env && (await declaredSecrets(context, project, flags)),
+    secretNames: project.record && flags.env && (await secretNamesIn(context, project, flags)),
     name: project.name,
     async entry() {
       const entry = await project.entry(context);

@@ -83,10 +83,12 @@ async function chooseBackups(context: Context, flags: RestoreFlags): Promise<Bac
       ` in ${files.flatMap(([first]) => (first ? shownPath(first.path, host) : [])).join(" or ")}`,
     );
   }
-  const inScope = allPlaces(CLIENT_IDS, where).filter(({ scope }) => scope === flags.scope);
-  const offered = flags.scope
-    ? changes.filter((change) => inScope.some((place) => newestOf([place]) === change))
-    : changes;
+  const inScope =
+    flags.scope &&
+    allPlaces(CLIENT_IDS, where)
+      .filter(({ scope }) => scope === flags.scope)
+      .flatMap((place) => newestOf([place]));
+  const offered = inScope ? changes.filter((change) => inScope.includes(change)) : changes;
   const [newest] = offered;
   if (!newest) throw nothing(flags.scope ? ` in the ${flags.scope} scope` : "");
   const choices = offered.map((backup) => ({

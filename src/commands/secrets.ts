@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { CliError, UsageError } from "../errors.ts";
 import { ENV_FILE, namesSetIn, storeSecret } from "../generate/env-file.ts";
 import { targetOf } from "../generate/open.ts";
-import { declaredSettings, neededSecrets } from "../generate/settings.ts";
+import { declaredSecrets, neededSecrets } from "../generate/settings.ts";
 import type { Target } from "../generate/target.ts";
 import type { Project } from "../languages/project.ts";
 import { applyChanges } from "../scaffold/apply.ts";
@@ -108,9 +108,7 @@ export async function secretsAmongVariables(
   target: Target,
   { env = [], scope }: RegisterFlags,
 ): Promise<string[]> {
-  const names = declaredSettings(target).flatMap(({ name, secret }) =>
-    secret && env.some(([given]) => given === name) ? name : [],
-  );
+  const names = declaredSecrets(target).filter((name) => env.some(([given]) => given === name));
   const [first] = names;
   if (!first || scope !== "project") return names;
   throw new UsageError(

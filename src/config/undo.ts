@@ -1,4 +1,4 @@
-import { CliError } from "../errors.ts";
+import { CliError, orElse } from "../errors.ts";
 import type { Host, Runtime } from "../host.ts";
 import { type Backup, copyOf, digestOf, discardBackup, listBackups } from "./backups.ts";
 import { type ConfigFile, loadFormat, parseConfig } from "./config.ts";
@@ -44,15 +44,9 @@ export async function planUndo(backup: Backup): Promise<Undo> {
   const undone = digest === backup.before;
   if (!undone) refuseUnwritable(current);
 
-  const serversIn = (snapshot: Snapshot) => {
-    try {
-      return parseConfig(file, snapshot, format).servers;
-    } catch (error) {
-      // A broken file is one more reason to restore.
-      if (error instanceof CliError) return {};
-      throw error;
-    }
-  };
+  // A broken file is one more reason to restore.
+  const serversIn = (snapshot: Snapshot) =>
+    orElse(() => parseConfig(file, snapshot, format).servers, {});
   const [now, before] = [serversIn(current), serversIn(copy)];
   const entries = { now: own(now, name), before: own(before, name) };
   return {

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import type { Reading } from "../clients/inventory.ts";
 import type { Place } from "../clients/places.ts";
 import { isInProject } from "../clients/places.ts";
-import { fromFields, valuesOf } from "../clients/shape.ts";
+import { fromFields, namesSetBy } from "../clients/shape.ts";
 import { type Fields, isFields } from "../config/format.ts";
 import type { EntryEdit } from "../config/write.ts";
 import type { ServerEntry } from "../entry.ts";
@@ -105,10 +105,7 @@ async function projectCase(
     },
     runtime,
   );
-  const inEntries = entries.flatMap(({ raw, place }) => {
-    const server = fromFields(raw, place.shape);
-    return server ? Object.keys({ ...valuesOf(server.entry), ...server.references }) : [];
-  });
+  const inEntries = entries.flatMap(({ raw, place }) => namesSetBy(raw, place.shape));
   const unset = secretsFault(project, [...Object.keys(env), ...inEntries], runtime.host);
   return unset ? { ...found, faults: [...found.faults, unset] } : found;
 }

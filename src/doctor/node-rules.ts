@@ -1,7 +1,7 @@
 // Why a Node server ended before it answered.
 
 import { dirname } from "node:path";
-import { CliError } from "../errors.ts";
+import { orElse } from "../errors.ts";
 import { readText } from "../files.ts";
 import { lastingNode } from "../languages/interpreter.ts";
 import { parsePackageJson } from "../languages/node.ts";
@@ -52,13 +52,8 @@ export async function oldNode(crash: Crash) {
 
 function nodeWantedBy(subject: LocalSubject): number {
   const file = nearScript(subject, "package.json");
-  try {
-    const range = file && parsePackageJson(readText(file), file).engines?.node;
-    return Number(String(range).match(/^[>=^~v\s]*(\d+)/)?.[1] ?? 0);
-  } catch (thrown) {
-    if (thrown instanceof CliError) return 0;
-    throw thrown;
-  }
+  const range = file && orElse(() => parsePackageJson(readText(file), file).engines?.node, "");
+  return Number(String(range).match(/^[>=^~v\s]*(\d+)/)?.[1] ?? 0);
 }
 
 export function nodePackage({ subject, said, runtime }: Crash) {

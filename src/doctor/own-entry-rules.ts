@@ -3,10 +3,10 @@ import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { realPathOf } from "../config/disk.ts";
 import type { StdioEntry } from "../entry.ts";
-import { CliError } from "../errors.ts";
-import { folderWith, isWithin } from "../files.ts";
+import { orElse } from "../errors.ts";
+import { isWithin } from "../files.ts";
+import { projectAround } from "../generate/open.ts";
 import type { Host, Runtime } from "../host.ts";
-import { openProject } from "../languages/open.ts";
 import { NODE_LAUNCHER, type Project, PYTHON_LAUNCHER } from "../languages/project.ts";
 import { shellLine } from "../shell.ts";
 import { scriptOf } from "./crash.ts";
@@ -46,8 +46,9 @@ export async function launcherFault(
   works: (entry: StdioEntry) => Promise<boolean>,
 ): Promise<Fault | undefined> {
   const start = scriptOf(subject) ?? subject.entry.cwd ?? wantedFolder(subject);
-  const project = start && subject.registered ? generatedProjectAt(start, runtime.host) : undefined;
-  if (!project?.isReady() || !startsProject(subject, project)) return undefined;
+  if (!start || !subject.registered) return undefined;
+  const project = orElse(() => projectAround(start, runtime.host), undefined);
+  if (!project?.record || !project.isReady() || !startsProject(subject, project)) return undefined;
   const own = await project.entry(runtime);
   const line = lineOf(own, runtime.host);
   const repair = (written: StdioEntry) => ({ ...written, command: own.command, args: own.args });
@@ -56,17 +57,6 @@ export async function launcherFault(
   }
   const message = "It does not start this way, and it does through the project's launcher.";
   return error("launcher-unused", message, `Start it as: ${line}`, { repair });
-}
-
-function generatedProjectAt(path: string, host: Host): Project | undefined {
-  const root = folderWith(path, ["package.json", "pyproject.toml"]);
-  try {
-    const project = root ? openProject(root, host) : undefined;
-    return project?.record && project;
-  } catch (thrown) {
-    if (thrown instanceof CliError) return undefined;
-    throw thrown;
-  }
 }
 
 /** For an entry with the name of the project that was named, where it runs a script elsewhere. */

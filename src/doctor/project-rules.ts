@@ -1,7 +1,7 @@
 // What a project lacks, and the command that supplies it.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { CliError } from "../errors.ts";
+import { CliError, orElse } from "../errors.ts";
 import { readText } from "../files.ts";
 import { ENV_FILE, readEnv } from "../generate/env-file.ts";
 import { targetOf } from "../generate/open.ts";
@@ -33,22 +33,12 @@ export function secretsFault(project: Project, given: string[], host: Host): Fau
   if (!project.record) return undefined;
   const file = join(project.dir, ENV_FILE);
   const stored = readEnv(envFileText(file));
-  const unset = secretsNeededBy(project, host).filter(
-    (name) => !stored.has(name) && !given.includes(name),
-  );
+  // A file that we cannot read must not hold up the rest.
+  const needed = orElse(() => neededSecrets(targetOf(project, host)), []);
+  const unset = needed.filter((name) => !stored.has(name) && !given.includes(name));
   if (unset.length === 0) return undefined;
   const message = `Tools that need ${listed(unset, "or")} fail until there is a value.`;
   return warning("variable-missing", message, `Use the add secret command, or edit ${file}.`);
-}
-
-function secretsNeededBy(project: Project, host: Host): string[] {
-  try {
-    return neededSecrets(targetOf(project, host));
-  } catch (thrown) {
-    // A file that we cannot read must not hold up the rest.
-    if (thrown instanceof CliError) return [];
-    throw thrown;
-  }
 }
 
 export function notBuilt(what: string, dir: string, host: Host): Fault {

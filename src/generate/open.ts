@@ -7,13 +7,18 @@ import { PROJECT_FORMAT, type Project } from "../languages/project.ts";
 import { Draft } from "../scaffold/draft.ts";
 import type { Target } from "./target.ts";
 
+/** The project of the nearest manifest, from `path` upward. */
+export function projectAround(path: string, host: Host): Project | undefined {
+  const root = folderWith(path, ["package.json", "pyproject.toml"]);
+  return root ? openProject(root, host) : undefined;
+}
+
 /** The project that we generated and that `dir` lies in. */
 export function openGenerated(dir: string, host: Host): { project: Project; target: Target } {
   const start = resolveTyped(dir, host);
   // Or a slip in a folder's name would lead to the project around it.
   if (!existsSync(start)) throw new CliError("project-missing", `${start} does not exist.`);
-  const root = folderWith(start, ["package.json", "pyproject.toml"]);
-  const project = root ? openProject(root, host) : undefined;
+  const project = projectAround(start, host);
   if (!project?.record) {
     throw new CliError(
       "not-generated",

@@ -47,12 +47,14 @@ export function declaredSettings(target: Target): { name: string; secret: boolea
   }));
 }
 
+export function declaredSecrets(target: Target): string[] {
+  return declaredSettings(target).flatMap(({ name, secret }) => (secret ? name : []));
+}
+
 /** The secrets that some tool cannot do without. In `.env.example`, an optional one is a comment. */
 export function neededSecrets(target: Target): string[] {
   const example = target.draft.read(".env.example") ?? "";
-  return declaredSettings(target).flatMap(({ name, secret }) =>
-    secret && new RegExp(`^${name}=`, "m").test(example) ? name : [],
-  );
+  return declaredSecrets(target).filter((name) => new RegExp(`^${name}=`, "m").test(example));
 }
 
 /** Types the setting in the settings module and lists it in `.env.example`, unless it is there. */

@@ -48,7 +48,7 @@ export interface Outcome {
   /** By operation. */
   tools: Map<string, string>;
   /** The names of those that the project did not have. */
-  added: string[];
+  added: Set<string>;
   written: string[];
   kept: Kept[];
   removed: string[];
@@ -115,7 +115,7 @@ export function generateApi(target: Target, plan: Plan): Outcome {
     tools: Object.fromEntries([...tools, ...staying]),
   };
   writeRecord(draft, record);
-  const added = [...tools].flatMap(([key, name]) => (earlier?.tools[key] ? [] : name));
+  const added = new Set([...tools].flatMap(([key, name]) => (earlier?.tools[key] ? [] : name)));
   return {
     tools,
     added,

@@ -13,7 +13,7 @@ import { dirname, join } from "node:path";
 import { type Zippable, zipSync } from "fflate";
 import { CliError } from "../errors.ts";
 import { valuesSetIn } from "../generate/env-file.ts";
-import { declaredSettings } from "../generate/settings.ts";
+import { declaredSecrets } from "../generate/settings.ts";
 import type { Target } from "../generate/target.ts";
 import type { Runtime } from "../host.ts";
 import { verifyServer } from "../probe/verify.ts";
@@ -72,7 +72,7 @@ export async function makeBundle(shipment: Shipment, runtime: Runtime): Promise<
 }
 
 function secretsOf(target: Target): [string, string][] {
-  const names = declaredSettings(target).flatMap(({ name, secret }) => (secret ? name : []));
+  const names = declaredSecrets(target);
   return [...valuesSetIn(target.draft)].filter(
     ([name, value]) => names.includes(name) || isSecretSetting(name, value),
   );

@@ -1,5 +1,5 @@
 // A Node bundle is the package as npm would publish it, with its production dependencies.
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { CliError } from "../errors.ts";
 import { readPackageJson } from "../generate/manifest.ts";
 import type { Runtime } from "../host.ts";
@@ -37,11 +37,7 @@ export const nodePacker: Packer = {
     const published = await publishedFiles(dir, runtime, build);
     // npm takes all that lies in a listed folder, even a key that Git ignores.
     const roots = [...published.map((path) => path.replace(/\/.*/, "")), ...files];
-    const unignored = new Set(
-      [...new Set(roots)].flatMap((root) =>
-        unignoredFiles(dir, posix.join(".", root).replace(/\/$/, "")),
-      ),
-    );
+    const unignored = new Set([...new Set(roots)].flatMap((root) => unignoredFiles(dir, root)));
     // With src/ beside it, the launcher would try to build.
     const paths = published.filter(
       (path) => (unignored.has(path) || path.startsWith("dist/")) && !path.startsWith("src/"),

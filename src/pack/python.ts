@@ -1,6 +1,6 @@
 // A Python bundle is the sources and a list of dependencies, which its host installs with uv.
 import { readdirSync, writeFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { stringify } from "smol-toml";
 import { isFields, own } from "../config/format.ts";
 import { readPyproject } from "../generate/manifest.ts";
@@ -34,7 +34,7 @@ export const pythonPacker: Packer = {
       // Only uv can take the development dependencies out of it.
       ...(hasUv(runtime) ? ["uv.lock"] : []),
       ...readdirSync(dir).filter((name) => /^(readme|licen[cs]e|notice)\b/i.test(name)),
-      ...shipped.map((path) => posix.join(".", String(path)).replace(/\/$/, "")),
+      ...shipped.map(String),
     ];
     const paths = roots.flatMap((root) => unignoredFiles(dir, root));
     return new Map(paths.filter((path) => !isPrivate(path)).map((path) => [path, join(dir, path)]));

@@ -1,11 +1,12 @@
 import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { isFile, readText } from "../files.ts";
 import { isPrivate } from "./contents.ts";
 
-/** The files at or under `root`, less links and what Git ignores, unless that is `root` itself. */
-export function unignoredFiles(dir: string, root: string): string[] {
+/** The files at or under a listed path, less links and what Git ignores, unless it is that path. */
+export function unignoredFiles(dir: string, listed: string): string[] {
+  const root = posix.join(".", listed).replace(/\/$/, "");
   if (isFile(join(dir, root))) return [root];
   if (!existsSync(join(dir, root))) return [];
   type Rules = { base: string; patterns: Ignore }[];

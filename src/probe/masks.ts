@@ -7,7 +7,7 @@ import { isHttp, type ServerEntry, type StdioEntry } from "../entry.ts";
 import { isFile, readText } from "../files.ts";
 import { ENV_FILE, readEnv } from "../generate/env-file.ts";
 import { openGenerated } from "../generate/open.ts";
-import { declaredSettings } from "../generate/settings.ts";
+import { declaredSecrets } from "../generate/settings.ts";
 import type { Host } from "../host.ts";
 import { maskedText, redact, secretsIn } from "../redact.ts";
 import { isSecretName } from "../secret-names.ts";
@@ -44,8 +44,7 @@ function foldersOf({ command, args, cwd }: StdioEntry, host: Host): string[] {
 function declaredSecretsIn(folder: string, host: Host): string[] {
   if (!["package.json", "pyproject.toml"].some((name) => isFile(join(folder, name)))) return [];
   try {
-    const settings = declaredSettings(openGenerated(folder, host).target);
-    return settings.flatMap(({ name, secret }) => (secret ? name : []));
+    return declaredSecrets(openGenerated(folder, host).target);
   } catch {
     // Only a generated project that can be read declares any.
     return [];
