@@ -14,6 +14,7 @@ import { pythonValue, typescriptText, typescriptValue } from "./literals.ts";
 import { type PythonParameter, pythonParameters } from "./pydantic.ts";
 import { pythonHandler, pythonModule } from "./python-module.ts";
 import { type JsonSchema, propertiesOf } from "./schema.ts";
+import { makeEnvFileSkippable, SKIP_ENV_FILE } from "./skip-env-file.ts";
 import { sourcePath, type Target } from "./target.ts";
 import { pythonTool, typescriptTool } from "./tool.ts";
 import { zodArguments } from "./zod.ts";
@@ -46,10 +47,12 @@ export function addStarter(target: Target, starter: Starter): FeaturePlace {
   draft.create(place.source, source(starter, place.identifier));
   // An owner who removed the tests' client has another way of testing, or none.
   const extension = language === "python" ? "py" : "ts";
-  if (draft.read(`tests/client.${extension}`) !== undefined) {
+  const client = draft.read(`tests/client.${extension}`);
+  if (client !== undefined && makeEnvFileSkippable(target)) {
     const example = exampleOf(starter.inputSchema);
     const values = {
       name,
+      clientSkipsEnvFile: client.includes(SKIP_ENV_FILE),
       uri: uriOf(starter, () => "example"),
       example: (language === "python" ? pythonValue : typescriptValue)(example),
     };

@@ -1,9 +1,13 @@
+import os
 from collections.abc import AsyncIterator
 
 import pytest
 from mcp import Client
 
 from client import connect
+
+# Keeps .env from the modules that tests import.
+os.environ.setdefault("MCP_SKIP_ENV_FILE", "1")
 
 
 @pytest.fixture(scope="session")

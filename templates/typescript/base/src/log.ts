@@ -38,6 +38,8 @@ for (const stream of new Set([process.stdout, process.stderr])) {
   stream.write = (chunk: string | Uint8Array, ...rest: unknown[]) =>
     write(typeof chunk === "string" ? redact(chunk) : chunk, ...(rest as []));
 }
+// One promise that nothing awaits must not end every other call.
+process.on("unhandledRejection", (error) => log.error("unhandled rejection", { error }));
 process.on("uncaughtException", (error) => {
   process.stderr.write(`${inspect(error)}\n`, () => process.exit(1));
 });

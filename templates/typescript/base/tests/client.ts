@@ -6,6 +6,8 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
 interface Options {
   env?: Record<string, string>;
+  /** Let the server read .env, and so reach real services. */
+  envFile?: boolean;
   /** Open with `initialize`, as clients from before revision 2026-07-28 do. */
   legacy?: boolean;
 }
@@ -13,7 +15,7 @@ interface Options {
 /** Starts the server as a desktop app would, and stops it when the test ends. */
 export async function connect(
   test: { after(stop: () => Promise<void>): void },
-  { env, legacy }: Options = {},
+  { env, envFile, legacy }: Options = {},
 ): Promise<Client> {
   const client = new Client(
     { name: "tests", version: "1.0.0" },
@@ -24,7 +26,7 @@ export async function connect(
     new StdioClientTransport({
       command: process.execPath,
       args: [join(import.meta.dirname, "..", "launch.js")],
-      env: { LOG_LEVEL: "error", ...env },
+      env: { LOG_LEVEL: "error", MCP_SKIP_ENV_FILE: envFile ? "0" : "1", ...env },
     }),
   );
   return client;
