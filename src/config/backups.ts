@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import type { Host } from "../host.ts";
 import { NAME } from "../self.ts";
 import { PRIVATE_FILE, PRIVATE_FOLDER, type Snapshot, writeNewFile } from "./disk.ts";
+import { inheritedOwner, inheritOwner, makeFolders } from "./owner.ts";
 
 /** docs/config-safety.md describes this format. Every later release must read it. */
 const FORMAT_VERSION = 1;
@@ -73,14 +74,15 @@ function readRecord(stem: string): Backup | undefined {
 
 export function saveBackup(
   host: Host,
-  { path, realPath, bytes }: Snapshot,
+  { path, realPath, bytes, stats }: Snapshot,
   after: Buffer | undefined,
   deed: Deed,
 ): Backup {
   const folder = backupFolder(host);
-  mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+  makeFolders(folder, PRIVATE_FOLDER);
   // Some people keep their whole home folder in Git.
   writeFileSync(join(folder, ".gitignore"), "*\n", { mode: PRIVATE_FILE });
+  inheritOwner(join(folder, ".gitignore"));
   // In order even if the clock was set back.
   const serial = Math.max(Date.now(), Number.parseInt(stemsIn(folder)[0] ?? "0", 10) + 1);
   const stem = join(folder, String(serial).padStart(15, "0") + fileKey(realPath));
@@ -94,7 +96,9 @@ export function saveBackup(
     after: digestOf(after),
   };
   try {
-    if (bytes) writeNewFile(`${stem}.bak`, bytes);
+    // Under sudo, the copy is for whoever could read the original.
+    const owner = inheritedOwner(stem) && stats;
+    if (bytes) writeNewFile(`${stem}.bak`, bytes, { owner });
     writeNewFile(`${stem}.json`, `${JSON.stringify(record, null, 2)}\n`);
   } catch (error) {
     discardBackup(stem);

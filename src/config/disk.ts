@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { CliError, messageOf, systemCodeOf } from "../errors.ts";
+import { inheritedOwner, makeFolders, type Owner } from "./owner.ts";
 
 export const PRIVATE_FILE = 0o600;
 export const PRIVATE_FOLDER = 0o700;
@@ -79,43 +80,62 @@ export function refuseUnwritable({ path, realPath, stats }: Snapshot): void {
   }
 }
 
-/** Creates a file that only its owner can read, has `finish` adjust it, and flushes it to disk. */
-export function writeNewFile(path: string, data: Buffer | string, finish?: (fd: number) => void) {
+/** Creates a file, private unless a `mode` is given, and flushes it to disk. */
+export function writeNewFile(
+  path: string,
+  data: Buffer | string,
+  { owner = inheritedOwner(path), mode = PRIVATE_FILE }: { owner?: Owner; mode?: number } = {},
+): void {
   const fd = fs.openSync(path, "wx", PRIVATE_FILE);
   try {
     // Unlike one writeSync, this does not take a short write on a full disk for success.
     fs.writeFileSync(fd, data);
-    finish?.(fd);
+    const made = fs.fstatSync(fd);
+    const { uid, gid } = owner ?? made;
+    if (made.uid !== uid || made.gid !== gid) fs.fchownSync(fd, uid, gid);
+    if ((made.mode & 0o7777) !== (mode & 0o7777)) fs.fchmodSync(fd, mode & 0o7777);
     fs.fsyncSync(fd);
   } finally {
     fs.closeSync(fd);
   }
 }
 
-/** Writes a file's next version beside it, with its owner, and gives the path to rename from. */
-export function writeBeside(
-  { realPath, stats }: Snapshot,
-  bytes: Buffer | string,
-  mode: number,
-): string {
-  const folder = dirname(realPath);
+/**
+ * Writes a file's next version, with its owner, ready to be renamed into place. It lies in a folder
+ * that Git ignores, since it may hold secrets and a killed run leaves it behind.
+ */
+export function stageFile({ realPath, stats }: Snapshot, bytes: Buffer | string, mode: number) {
   const prefix = `.${basename(realPath)}.create-mcp-server-`;
-  // Left by a run that was killed.
-  for (const name of fs.readdirSync(folder)) {
-    if (name.startsWith(prefix)) fs.rmSync(join(folder, name), { force: true });
-  }
-  const temporary = join(folder, `${prefix}${process.pid}.tmp`);
+  removeAbandoned(dirname(realPath), prefix);
+  const folder = join(dirname(realPath), `${prefix}${process.pid}.tmp`);
+  const staged = {
+    path: join(folder, "next"),
+    discard: () => fs.rmSync(folder, { recursive: true, force: true }),
+  };
   try {
-    writeNewFile(temporary, bytes, (fd) => {
-      const made = fs.fstatSync(fd);
-      const { uid, gid } = stats ?? made;
-      if (made.uid !== uid || made.gid !== gid) fs.fchownSync(fd, uid, gid);
-      if ((made.mode & 0o7777) !== (mode & 0o7777)) fs.fchmodSync(fd, mode & 0o7777);
-    });
-    return temporary;
+    makeFolders(folder);
+    fs.writeFileSync(join(folder, ".gitignore"), "*\n", { flag: "wx" });
+    writeNewFile(staged.path, bytes, { owner: stats, mode });
+    return staged;
   } catch (error) {
-    fs.rmSync(temporary, { force: true });
+    staged.discard();
     throw error;
+  }
+}
+
+function removeAbandoned(folder: string, prefix: string): void {
+  for (const name of fs.readdirSync(folder)) {
+    if (!name.startsWith(prefix) || isOtherRun(Number.parseInt(name.slice(prefix.length), 10)))
+      continue;
+    fs.rmSync(join(folder, name), { recursive: true, force: true });
+  }
+}
+
+function isOtherRun(pid: number): boolean {
+  try {
+    return pid !== process.pid && process.kill(pid, 0);
+  } catch (error) {
+    return systemCodeOf(error) === "EPERM";
   }
 }
 
@@ -124,11 +144,11 @@ export function writeBeside(
  * Gives false, and changes nothing, if the file is no longer as in the snapshot.
  */
 export async function replaceFile(old: Snapshot, bytes: Buffer, newMode: number): Promise<boolean> {
-  const temporary = writeBeside(old, bytes, old.stats?.mode ?? newMode);
+  const staged = stageFile(old, bytes, old.stats?.mode ?? newMode);
   try {
     for (let attempt = 1; !hasChanged(old); attempt++) {
       try {
-        fs.renameSync(temporary, old.realPath);
+        fs.renameSync(staged.path, old.realPath);
         return true;
       } catch (error) {
         // On Windows, a virus scanner or an indexer holds a new file for a moment.
@@ -139,6 +159,6 @@ export async function replaceFile(old: Snapshot, bytes: Buffer, newMode: number)
     }
     return false;
   } finally {
-    fs.rmSync(temporary, { force: true });
+    staged.discard();
   }
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { CliError, systemCodeOf } from "../errors.ts";
 import type { Runtime } from "../host.ts";
@@ -23,6 +23,7 @@ import {
 } from "./disk.ts";
 import { type Fields, own, sameData } from "./format.ts";
 import { withLock } from "./lock.ts";
+import { makeFolders } from "./owner.ts";
 
 const ATTEMPTS = 5;
 
@@ -75,7 +76,7 @@ export async function whileLocked<Result>(
 ): Promise<Result> {
   try {
     const mode = shared ? undefined : PRIVATE_FOLDER;
-    mkdirSync(dirname(realPathOf(path)), { recursive: true, mode });
+    makeFolders(dirname(realPathOf(path)), mode);
     return await withLock(path, signal, work);
   } catch (error) {
     if (error instanceof CliError || !systemCodeOf(error)) throw error;

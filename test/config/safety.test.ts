@@ -159,7 +159,7 @@ describe.runIf(POSIX)("on disk", () => {
       const { signal } = await box.exec(process.execPath, args, { env: { STEP: String(step) } });
       if (!signal) break;
       outcomes.add(box.read(box.cursor) === old ? "old" : serversIn(box).join());
-      fs.utimesSync(`${box.cursor}.lock`, 0, 0);
+      if (box.exists(`${box.cursor}.lock`)) fs.utimesSync(`${box.cursor}.lock`, 0, 0);
       await install(box, "cursor", "next");
       expect(fs.readdirSync(dirname(box.cursor))).toEqual(["mcp.json"]);
     }
