@@ -22,7 +22,7 @@ import {
   toolsQuestion,
 } from "./create-options.ts";
 import { finishingCommand, showSummary } from "./create-summary.ts";
-import { finishAdditions } from "./grow.ts";
+import { finishAdditions, warnOfKeptFiles } from "./grow.ts";
 import {
   applyRegistration,
   chooseClients,
@@ -71,7 +71,7 @@ export async function create(
     if (!install) folder.write(creation.files);
   } catch (error) {
     await install?.stop();
-    folder.remove();
+    warnOfKeptFiles(context, basics.dir, folder.remove());
     throw error;
   }
 
@@ -82,7 +82,7 @@ export async function create(
     if (!context.signal.aborted && !(error instanceof Cancelled))
       throw await withWayToFinish(error, context, creation);
     await install?.stop();
-    folder.remove();
+    warnOfKeptFiles(context, basics.dir, folder.remove());
     throw error;
   }
 }
@@ -165,7 +165,9 @@ async function finish(
     await awaitInstall(context, install.project, () => install.runnable).finally(() =>
       folder.write(files),
     );
-  await finishAdditions(context, openProject(blueprint.dir, context.host), creation.additions);
+  await folder.including(() =>
+    finishAdditions(context, openProject(blueprint.dir, context.host), creation.additions),
+  );
   const verification = await install?.finishDuring(() =>
     verifyWithProgress(context, request.entry),
   );

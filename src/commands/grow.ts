@@ -1,5 +1,6 @@
 // The one path by which every `add` changes a project: plan, then write all or nothing, then tasks.
 
+import { withProjectLock } from "../config/lock.ts";
 import type { Addition, Generate } from "../generate/addition.ts";
 import { formatFiles } from "../generate/format.ts";
 import { openGenerated } from "../generate/open.ts";
@@ -7,12 +8,22 @@ import { openProject } from "../languages/open.ts";
 import type { Project } from "../languages/project.ts";
 import { applyChanges } from "../scaffold/apply.ts";
 import { describeChanges, showChanges, summarize } from "../ui/changes.ts";
-import { printable } from "../ui/text.ts";
+import { indent, printable } from "../ui/text.ts";
 import type { AddFlags } from "./add.ts";
 import type { Context, Report } from "./command.ts";
 import { awaitInstall } from "./steps.ts";
 
 export async function grow(context: Context, flags: AddFlags, generate: Generate): Promise<Report> {
+  const { dir } = openGenerated(flags.dir ?? ".", context.host).project;
+  const change = () => changeProject(context, flags, generate);
+  return flags.dryRun ? change() : withProjectLock(dir, context.signal, change);
+}
+
+async function changeProject(
+  context: Context,
+  flags: AddFlags,
+  generate: Generate,
+): Promise<Report> {
   const { ui, host } = context;
   const { project, target } = openGenerated(flags.dir ?? ".", host);
   ui.intro(project.name);
@@ -33,11 +44,12 @@ export async function grow(context: Context, flags: AddFlags, generate: Generate
       const grown = openProject(project.dir, host);
       await awaitInstall(context, grown, () => grown.prepare(context));
     }
-    await finishAdditions(context, project, [addition]);
   } catch (error) {
-    undo();
+    warnOfKeptFiles(context, project.dir, undo());
     throw error;
   }
+  // The change is complete, so Ctrl-C no longer stops the moment that formatting takes.
+  await finishAdditions({ ...context, signal: new AbortController().signal }, project, [addition]);
 
   if (changes.length > 0)
     ui.section(addition.title ?? `Added ${addition.what}`, describeChanges(changes));
@@ -46,6 +58,12 @@ export async function grow(context: Context, flags: AddFlags, generate: Generate
     changes.length > 0 ? "Done." : `Nothing to change: the project already has ${addition.what}.`,
   );
   return report;
+}
+
+export function warnOfKeptFiles({ ui }: Context, dir: string, paths: string[]): void {
+  if (paths.length === 0) return;
+  const list = indent(printable(paths.join("\n")), 2);
+  ui.warn(`You changed files in ${printable(dir)} while this ran, so these were kept:\n${list}`);
 }
 
 export async function finishAdditions(

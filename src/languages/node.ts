@@ -3,10 +3,10 @@ import { basename, dirname, join } from "node:path";
 import { LOCKS } from "package-manager-detector/constants";
 import { CliError, messageOf } from "../errors.ts";
 import { findUp, isFile, readText } from "../files.ts";
-import type { Host, Runtime, Variables } from "../host.ts";
+import type { Host, Runtime } from "../host.ts";
 import { installStep, requireTool } from "./install-step.ts";
 import { lastingNode } from "./interpreter.ts";
-import { installWithNpm } from "./npm-install.ts";
+import { npmInstallFlags } from "./npm-install.ts";
 import { PACKAGE_MANAGERS, type Project, type ProjectRecord } from "./project.ts";
 
 export interface PackageJson {
@@ -68,7 +68,7 @@ export function openNodeProject(
       !needsBuild(),
     async prepare(runtime) {
       requireTool(packageManager, runtime);
-      await installDependencies({ dir, packageManager, record }, runtime);
+      await installDependencies(dir, packageManager, manifest, runtime);
       if (needsBuild())
         await installStep([packageManager, "run", "build"], runtime, {
           cwd: dir,
@@ -126,16 +126,15 @@ function mainScript(dir: string, { name = "", bin, main }: PackageJson): string 
 }
 
 async function installDependencies(
-  { dir, packageManager, record }: Pick<Project, "dir" | "packageManager" | "record">,
+  dir: string,
+  packageManager: string,
+  manifest: PackageJson,
   runtime: Runtime,
 ): Promise<void> {
   // In CI, pnpm and Yarn refuse to write a lock file; in production, all four skip the build tools.
   const env = { NODE_ENV: undefined, YARN_ENABLE_IMMUTABLE_INSTALLS: "false" };
-  const install = (flags: string[], more: Variables = {}) =>
-    installStep([packageManager, "install", ...flags], runtime, {
-      cwd: dir,
-      env: { ...env, ...more },
-    });
-  if (packageManager === "npm") return installWithNpm({ dir, record }, install, runtime.host);
+  const install = (flags: string[]) =>
+    installStep([packageManager, "install", ...flags], runtime, { cwd: dir, env });
+  if (packageManager === "npm") return install(npmInstallFlags(dir, manifest));
   return install(packageManager === "pnpm" ? ["--no-frozen-lockfile"] : []);
 }

@@ -1,10 +1,8 @@
-import { existsSync, writeFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { CliError } from "../errors.ts";
-import { readText } from "../files.ts";
-import type { Host, Variables } from "../host.ts";
-import type { Project } from "./project.ts";
+import { sameData } from "../config/format.ts";
+import { isFile, readText } from "../files.ts";
+import { replaceFile } from "../scaffold/apply.ts";
+import type { PackageJson } from "./node.ts";
 
 const FLAGS = [
   ...["--include=dev", "--no-audit", "--no-fund", "--no-update-notifier"],
@@ -12,66 +10,27 @@ const FLAGS = [
   ...["--fetch-retry-mintimeout=500", "--fetch-retry-maxtimeout=2000"],
 ];
 
-/** npm puts the person's own registry in its place, and saves the lock file without either. */
-const STAND_IN = "registry.invalid";
-const FORESEEING = [
-  `--replace-registry-host=${STAND_IN}`,
-  "--omit-lockfile-registry-resolved",
-  "--prefer-offline",
-];
+/** Version 0.1.0 left these in a project's lock file when it was killed during an install. */
+const PLACEHOLDER_ADDRESS = /,\s*"resolved": "https:\/\/registry\.invalid\/[^"]*"/g;
 
-interface Lock {
-  packages: Record<string, { name?: string; version?: string; integrity?: string }>;
-}
-
-/**
- * The lock file that we ship has no addresses, so npm would fetch each package's list of versions
- * only to learn one. That is a fifth of the install, and the address is easy to foresee.
- */
-export async function installWithNpm(
-  { dir, record }: Pick<Project, "dir" | "record">,
-  install: (flags: string[], env: Variables) => Promise<void>,
-  host: Host,
-): Promise<void> {
-  const env = threadsFor(host);
+/** The flags for `npm install`. npm rewrites a lock file in place, so it does that only if it must. */
+export function npmInstallFlags(dir: string, manifest: PackageJson): string[] {
   const file = join(dir, "package-lock.json");
-  if (!record || !existsSync(file)) return install(FLAGS, env);
-  // A run that was killed may have left it.
-  dropStandIn(file);
-  const lock = readText(file);
-  if (lock.includes('"resolved"') || existsSync(join(dir, "node_modules")))
-    return install(FLAGS, env);
+  if (!manifest.createMcpServer || !isFile(file)) return FLAGS;
+  const saved = readText(file);
+  const lock = saved.replace(PLACEHOLDER_ADDRESS, "");
+  if (lock !== saved) replaceFile(file, lock);
+  return isUpToDate(lock, manifest) ? [...FLAGS, "--no-save"] : FLAGS;
+}
+
+function isUpToDate(lock: string, manifest: PackageJson): boolean {
   try {
-    writeFileSync(file, withAddresses(JSON.parse(lock)));
-    await install([...FLAGS, ...FORESEEING], env).finally(() => dropStandIn(file));
-  } catch (error) {
-    const isOurGuess = error instanceof CliError && error.evidence?.includes(STAND_IN);
-    if (error instanceof CliError && error.code !== "install-failed" && !isOurGuess) throw error;
-    // Some registries keep their tarballs elsewhere.
-    await install(FLAGS, env);
+    const root: PackageJson = JSON.parse(lock).packages[""];
+    return (["dependencies", "devDependencies"] as const).every((key) =>
+      sameData(root[key], manifest[key]),
+    );
+  } catch {
+    // npm repairs a lock file that has merge conflicts.
+    return false;
   }
-}
-
-function dropStandIn(file: string): void {
-  const lock = readText(file);
-  const address = new RegExp(`,\\s*"resolved": "https://${STAND_IN}/[^"]*"`, "g");
-  if (lock.includes(STAND_IN)) writeFileSync(file, lock.replace(address, ""));
-}
-
-/** npm unpacks on its main thread, which four file threads starve on a small machine. */
-function threadsFor({ platform, env }: Host): Variables {
-  const spare = Math.max(1, availableParallelism() - 1);
-  // On Windows, those threads mostly wait for the virus scanner.
-  if (platform === "win32" || env.UV_THREADPOOL_SIZE || spare >= 4) return {};
-  return { UV_THREADPOOL_SIZE: String(spare) };
-}
-
-function withAddresses(lock: Lock): string {
-  for (const [path, entry] of Object.entries(lock.packages)) {
-    const name = entry.name ?? path.split("node_modules/").at(-1) ?? "";
-    const tarball = `${name.split("/").at(-1)}-${entry.version}.tgz`;
-    if (entry.integrity)
-      Object.assign(entry, { resolved: `https://${STAND_IN}/${name}/-/${tarball}` });
-  }
-  return `${JSON.stringify(lock, null, 2)}\n`;
 }

@@ -1,25 +1,25 @@
-import { existsSync, lstatSync, readdirSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { filesIn } from "../files.ts";
 import type { Host } from "../host.ts";
 import { listed } from "../ui/text.ts";
-import { applyChanges } from "./apply.ts";
+import { removeIfEmpty, Transaction } from "./apply.ts";
 import type { FileChange } from "./draft.ts";
 import { windowsFolderProblem } from "./names.ts";
 
 /** What a folder may hold and still count as empty. */
 const HARMLESS = [".git", ".DS_Store", "Thumbs.db", "desktop.ini"];
 
-/** What installing, starting the server and `git init` leave in a project. */
+/** What package managers and the launcher write, and nobody edits by hand. */
 const BY_PRODUCTS = [
-  ".git",
   ".venv",
   ".yarn",
   "bun.lock",
   "dist",
   "node_modules",
   "pnpm-lock.yaml",
-  "src",
   "uv.lock",
+  "yarn.lock",
 ];
 
 /** Why a project cannot be created here, if it cannot. */
@@ -34,40 +34,68 @@ export function folderProblem(dir: string, host: Host): string | undefined {
   return held.length > 0 ? `${dir} is not empty: it holds ${listed(named)}.` : undefined;
 }
 
-/** A project being put into an empty folder. Its files can be revised, or all taken away again. */
+/** A project being put into an empty folder. Its files can be revised, or taken away again. */
 export class NewFolder {
   readonly #dir: string;
+  readonly #transaction: Transaction;
   readonly #written = new Map<string, string | undefined>();
-  readonly #undoSteps: (() => void)[] = [];
+  readonly #hadRepository: boolean;
+  /** The folder and those of its parents that did not exist, innermost first. */
+  readonly #missingFolders: string[] = [];
+  #isKept = false;
 
   constructor(dir: string) {
     this.#dir = dir;
+    this.#transaction = new Transaction(dir);
+    this.#hadRepository = existsSync(join(dir, ".git"));
+    for (
+      let folder = dir;
+      !existsSync(folder) && folder !== dirname(folder);
+      folder = dirname(folder)
+    ) {
+      this.#missingFolders.push(folder);
+    }
   }
 
   write(files: FileChange[]): void {
-    const revised = files.flatMap((file) => {
-      if (!this.#written.has(file.path)) return file;
-      if (this.#written.get(file.path) === file.after) return [];
-      return { ...file, before: this.#written.get(file.path) };
-    });
-    const isFirst = this.#written.size === 0;
-    const absent = BY_PRODUCTS.filter((name) => !existsSync(join(this.#dir, name)));
-    this.#undoSteps.push(applyChanges(this.#dir, revised));
+    const revised = files
+      .filter(({ path, after }) => this.#written.get(path) !== after)
+      .map((file) => ({ ...file, before: this.#written.get(file.path) }));
+    // Not `makeFolders`: Git refuses a repository whose folder belongs to another user.
+    mkdirSync(this.#dir, { recursive: true });
+    this.#transaction.apply(revised);
     for (const { path, after } of files) this.#written.set(path, after);
-    if (!isFirst) return;
-    this.#undoSteps.push(() => {
-      for (const name of absent)
-        rmSync(join(this.#dir, name), { recursive: true, force: true, maxRetries: 3 });
-    });
+  }
+
+  /** Runs a tool of ours, such as the formatter, whose edits `remove` may then take away too. */
+  including(work: () => Promise<void>): Promise<void> {
+    return this.#transaction.including(work);
   }
 
   /** Makes `remove` do nothing. */
   keep(): void {
-    this.#undoSteps.length = 0;
+    this.#isKept = true;
   }
 
-  /** Removes only what we put there, since the folder may be one that the person is working in. */
-  remove(): void {
-    for (const undo of this.#undoSteps.splice(0).reverse()) undo();
+  /** Removes what we put there, and gives the files that someone else has added or edited. */
+  remove(): string[] {
+    if (this.#isKept) return [];
+    if (this.#written.size > 0) this.#removeByProducts();
+    this.#transaction.undo();
+    for (const folder of this.#missingFolders) removeIfEmpty(folder);
+    return filesIn(this.#dir).filter((path) => !HARMLESS.includes(path.split("/")[0] ?? ""));
+  }
+
+  #removeByProducts(): void {
+    const bytecode = filesIn(join(this.#dir, "src"))
+      .filter((path) => path.endsWith(".pyc"))
+      .map((path) => join("src", dirname(path)))
+      .filter((folder) => folder.endsWith("__pycache__"));
+    // `git init` stores no object, so one that is there is somebody's work.
+    const isRepositoryOurs =
+      !this.#hadRepository && filesIn(join(this.#dir, ".git", "objects")).length === 0;
+    for (const path of [...BY_PRODUCTS, ...bytecode, ...(isRepositoryOurs ? [".git"] : [])]) {
+      rmSync(join(this.#dir, path), { recursive: true, force: true, maxRetries: 3 });
+    }
   }
 }

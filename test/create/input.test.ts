@@ -1,17 +1,9 @@
-import { once } from "node:events";
 import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
-import { createServer } from "node:http";
-import { delimiter, dirname } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { sandbox, succeeds } from "../support/sandbox.ts";
+import { delimiter } from "node:path";
+import { describe, expect, test } from "vitest";
+import { sandbox, succeeds, withProgram } from "../support/sandbox.ts";
 
 const posixOnly = test.skipIf(process.platform === "win32");
-
-/** Variables that make this shell script the only program of its name. */
-function withProgram(box, name, script) {
-  const file = box.write(`../bin/${name}`, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-  return { PATH: dirname(file) + delimiter + process.env.PATH };
-}
 
 describe("wrong usage exits 2, names the cause and writes nothing", () => {
   test.each([
@@ -197,38 +189,10 @@ posixOnly.each(["SIGINT", "SIGTERM", "SIGHUP"])(
   },
 );
 
-posixOnly("an install that was killed leaves no address for good", async () => {
-  const box = sandbox();
-  await box.cli(["x"], { env: withProgram(box, "npm", "mkdir node_modules; kill -9 $PPID") });
-  expect(box.read("x/package-lock.json")).toContain("resolved");
-  await box.cli(["install", "x", "--client", "cursor"], { env: withProgram(box, "npm", "exit 0") });
-  expect(JSON.stringify(box.readJson("x/package-lock.json"))).not.toContain("resolved");
-});
-
 posixOnly("the entry does not go through a link that may not last", async () => {
   const box = sandbox();
   mkdirSync(box.path("real"));
   symlinkSync("real", box.path("link"));
   const { report } = await succeeds(box.json(["link/x", "--no-install"]));
   expect(report.entry.args).toEqual([box.path("real/x/launch.js")]);
-});
-
-test("npm asks the person's own registry for tarballs, then for where it keeps them", async () => {
-  const asked: string[] = [];
-  const registry = createServer((request, response) => {
-    asked.push(request.url);
-    response.writeHead(404).end();
-  }).listen(0, "127.0.0.1");
-  onTestFinished(() => void registry.close());
-  await once(registry, "listening");
-  const box = sandbox();
-  const env = {
-    npm_config_registry: `http://127.0.0.1:${registry.address().port}/mirror/npm/`,
-    npm_config_cache: box.path("../empty-cache"),
-  };
-  const { report } = await box.json(["x"], { env });
-  expect(report.error.code).toBe("install-failed");
-  expect(asked[0]).toMatch(/^\/mirror\/npm\/.+\/-\/.+\.tgz$/);
-  expect(asked.at(-1)).toMatch(/^\/mirror\/npm\/[^/]+$/);
-  expect(box.read("x/package-lock.json")).not.toContain('"resolved"');
 });

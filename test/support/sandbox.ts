@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { execa } from "execa";
 import { inject } from "vitest";
 import { scratchEnvironment } from "./environment.js";
@@ -61,4 +61,10 @@ export async function succeeds(running) {
     throw new Error(`${result.command} exited with ${result.exitCode}:\n${result.all}`);
   }
   return result;
+}
+
+/** Variables that make this shell script the first program of its name on the PATH. */
+export function withProgram(box, name, script) {
+  const file = box.write(`../bin/${name}`, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  return { PATH: dirname(file) + delimiter + process.env.PATH };
 }
