@@ -9,7 +9,9 @@ export const define: Define = (add, act) => {
       act(async (context, flags: AddFlags) => {
         const { grow } = await import("./grow.ts");
         const { addDocker } = await import("../generate/docker.ts");
-        return grow(context, flags, (target) => addDocker(target, context));
+        const { withNewToken } = await import("./http-token.ts");
+        const generate = withNewToken(context, (target) => addDocker(target, context));
+        return grow(context, flags, generate);
       }),
     );
 };

@@ -1,4 +1,5 @@
 import { Option } from "commander";
+import type { Generate } from "../generate/addition.ts";
 import type { AddFlags } from "./add.ts";
 import type { Define } from "./command.ts";
 import type { Extra } from "./create-extras.ts";
@@ -12,7 +13,8 @@ export const define: Define = (add, act) => {
       act(async (context, flags: AddFlags) => {
         const { grow } = await import("./grow.ts");
         const { addHttp } = await import("../generate/http.ts");
-        return grow(context, flags, addHttp);
+        const { withNewToken } = await import("./http-token.ts");
+        return grow(context, flags, withNewToken(context, addHttp));
       }),
     );
 };
@@ -27,8 +29,12 @@ export const withExtra: Extra<{ with?: string[] }> = {
     if (parts.length === 0) return undefined;
     const { addHttp } = await import("../generate/http.ts");
     const { addDocker } = await import("../generate/docker.ts");
-    return parts.includes("docker")
-      ? { words: ["--with", "http,docker"], generate: (target) => addDocker(target, context) }
-      : { words: ["--with", "http"], generate: addHttp };
+    const { withNewToken } = await import("./http-token.ts");
+    const hasDocker = parts.includes("docker");
+    const generate: Generate = hasDocker ? (target) => addDocker(target, context) : addHttp;
+    return {
+      words: ["--with", hasDocker ? "http,docker" : "http"],
+      generate: withNewToken(context, generate),
+    };
   },
 };

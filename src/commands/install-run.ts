@@ -44,6 +44,10 @@ export async function install(
     force: flags.force,
     dryRun: flags.dryRun,
   };
+  if (flags.url !== undefined) {
+    const { entryToRegister } = await import("./own-server.ts");
+    request.entry = await entryToRegister(context, request);
+  }
   if (flags.print)
     return { ok: true, name, snippets: await printSnippets(context, request, source) };
 

@@ -45,7 +45,9 @@ export async function resolveTarget(
     return { kind: "direct", subject: { name, entry, surroundings } };
   }
   if (isUrl(typed)) {
-    const entry = withTokens(remoteServer(typed, flags), host);
+    const { withOwnToken } = await import("./own-server.ts");
+    const remote = withTokens(remoteServer(typed, flags), host);
+    const entry = (await withOwnToken(context, remote)) ?? remote;
     return { kind: "direct", subject: { name: new URL(typed).host, entry, surroundings } };
   }
 

@@ -35,4 +35,8 @@ export const HTTP_SETTINGS: Setting[] = [
     description: "OAuth: the aud claim that a token must have, if that is not MCP_OAUTH_RESOURCE.",
   },
   { name: "MCP_OAUTH_SCOPES", description: "OAuth: the scopes that a token must have." },
+  {
+    name: "MCP_ALLOW_UNAUTHENTICATED",
+    description: "HTTP: true serves loopback with no token or OAuth. Never use it behind a proxy.",
+  },
 ];

@@ -7,6 +7,7 @@ import { HTTP_SETTINGS } from "./http-settings.ts";
 import { MANIFEST, readPackageJson, setInJson } from "./manifest.ts";
 import { mergeOverlay } from "./overlay.ts";
 import { declaredSettings, declareSetting, settingsPath } from "./settings.ts";
+import { makeEnvFileSkippable } from "./skip-env-file.ts";
 import { neededFile, sourcePath, type Target } from "./target.ts";
 
 const LAYOUTS = {
@@ -50,17 +51,15 @@ export function addHttp(target: Target): Addition {
   };
   const values = { start: start(target), caller, folder: sourcePath(target, "http/") };
   const generated = mergeOverlay(target, "http", values, isWanted);
-  if (!isThere) {
+  // A source that is put back may read a setting that an older project lacks.
+  if (!isThere || generated.length > 0)
     for (const setting of HTTP_SETTINGS) declareSetting(target, setting);
-    if (target.language === "typescript") hookUpLauncher(target);
-  }
+  if (!isThere && hasTests) makeEnvFileSkippable(target);
+  if (!isThere && target.language === "typescript") hookUpLauncher(target);
 
   return {
     what: "an HTTP server",
-    next: [
-      `Serve http://127.0.0.1:3000/mcp with: ${values.start}`,
-      "Any program on this machine can then call it. To ask for a token, add the secret MCP_AUTH_TOKEN.",
-    ],
+    next: [`Serve http://127.0.0.1:3000/mcp with: ${values.start}`],
     generated,
     needsInstall: addDependencies(target),
     report: { http: { start: values.start } },

@@ -13,21 +13,27 @@ async function freePort() {
   return port;
 }
 
-/** Runs the configuration that docs/http.md gives, on loopback, in front of these servers. */
-export async function startNginx(box, urls) {
+const DOCUMENTED = readFileSync(new URL("../../docs/http.md", import.meta.url), "utf8").match(
+  /```nginx\n(.*?)```/s,
+)[1];
+
+export const BARE_PROXY =
+  "server { listen 127.0.0.1:8080; location / { proxy_pass http://127.0.0.1:3001; } }";
+
+/** Runs a configuration, by default that of docs/http.md, on loopback in front of these servers. */
+export async function startNginx(box, urls, text = DOCUMENTED) {
   const port = await freePort();
   const ports = urls.map((url) => new URL(url).port);
-  const documented = readFileSync(new URL("../../docs/http.md", import.meta.url), "utf8")
-    .match(/```nginx\n(.*?)```/s)[1]
-    .replace(/:300\d/g, () => `:${ports.shift()}`)
-    .replace(":8080", `:${port}`);
+  const servers = text.replace(/:(300\d|8080)\b/g, (_, shown) =>
+    shown === "8080" ? `:${port}` : `:${ports.shift()}`,
+  );
   const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
   const config = box.write(
-    "nginx/nginx.conf",
+    `nginx-${port}/nginx.conf`,
     `daemon off; master_process off; pid nginx.pid; events {}
-     http { access_log off; ${folders.map((kind) => `${kind}_temp_path ${kind};`).join(" ")} ${documented} }`,
+     http { access_log off; ${folders.map((kind) => `${kind}_temp_path ${kind};`).join(" ")} ${servers} }`,
   );
-  const args = ["-p", box.path("nginx"), "-e", "error.log", "-c", config];
+  const args = ["-p", box.path(`nginx-${port}`), "-e", "error.log", "-c", config];
   const nginx = box.exec("nginx", args, { env: { PATH: `${box.env.PATH}${delimiter}/usr/sbin` } });
   killAtEnd(nginx);
   const url = `http://127.0.0.1:${port}/mcp`;

@@ -6,19 +6,23 @@ import { beforeAll, describe, expect, test, vi } from "vitest";
 import { filesIn } from "../../src/files.ts";
 import { INSPECTOR } from "../../src/languages/commands.ts";
 import { httpBehaviour } from "../ship/http-behaviour.ts";
+import { ownToken } from "../ship/own-token.ts";
 import {
   bearer,
   call,
   connect,
   createProject,
   ERAS,
+  OPEN,
   overHttp,
   overStdio,
   serve,
+  statusOf,
+  tokenIn,
 } from "../ship/support.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 import { replayDockerfile } from "./ship-dockerfile.ts";
-import { startNginx } from "./ship-nginx.ts";
+import { BARE_PROXY, startNginx } from "./ship-nginx.ts";
 import { node24, npmTool, uv, withPath } from "./support.ts";
 
 const SECRET = "a-value-that-stays-here";
@@ -93,10 +97,11 @@ const LANGUAGES = {
 
 const FOR_DEVELOPMENT = /\/(esbuild|typescript|tsx|@biomejs|mypy|pytest|ruff)\//;
 
-function expectFitToShip(folder) {
+function expectFitToShip(box, folder) {
   const files = filesIn(folder).map((file) => join(folder, file));
   expect(files.filter((file) => file.endsWith("/.env") || FOR_DEVELOPMENT.test(file))).toEqual([]);
-  expect(files.filter((file) => readFileSync(file).includes(SECRET))).toEqual([]);
+  for (const secret of [SECRET, tokenIn(box, "demo-app/.env")])
+    expect(files.filter((file) => readFileSync(file).includes(secret))).toEqual([]);
 }
 
 async function expectDocsUnder(folder, transport) {
@@ -110,7 +115,7 @@ async function expectDocsUnder(folder, transport) {
 async function expectImageToServe(box) {
   const image = await replayDockerfile(box, box.path("demo-app"));
   expect(image.user).toBe("1000:1000");
-  expectFitToShip(image.cwd);
+  expectFitToShip(box, image.cwd);
   const address = "192.0.2.7";
   const setUp = `(PATH="$PATH:/usr/sbin"; ip link set lo up && ip address add ${address}/32 dev lo) && exec "$@"`;
   const contained = (command, env) =>
@@ -160,6 +165,7 @@ describe.each(Object.keys(LANGUAGES))("%s", (language) => {
   });
 
   describe("HTTP", () => httpBehaviour(() => project));
+  describe("the project's own token", () => ownToken(() => project));
 
   test("the project passes its own tests, type check, linter and formatter", async () => {
     for (const [command, ...args] of checks)
@@ -167,7 +173,7 @@ describe.each(Object.keys(LANGUAGES))("%s", (language) => {
   });
 
   test.each(Object.keys(SCENARIOS))("the conformance suite passes for %s", async (revision) => {
-    const { url } = await serve(project);
+    const { url } = await serve(project, OPEN);
     const excused = needFixtures.map((id) => `server-stateless:sep-2575-${id}`);
     const baseline = project.box.write("excused.yml", JSON.stringify({ server: excused }));
     for (const scenario of SCENARIOS[revision]) {
@@ -184,7 +190,7 @@ describe.each(Object.keys(LANGUAGES))("%s", (language) => {
   });
 
   test("the Inspector's strict lint finds nothing, over stdio or HTTP", async () => {
-    const { url } = await serve(project);
+    const { url } = await serve(project, OPEN);
     const overEachEra = Object.keys(ERAS).map((era) => [
       url,
       "--protocol-era",
@@ -219,7 +225,7 @@ describe.each(Object.keys(LANGUAGES))("%s", (language) => {
       overStdio({ ...server, env: { ...box.env, ...server.env } }),
     );
     // Checked now, so that what uv installed on the first start counts too.
-    expectFitToShip(extensionPath);
+    expectFitToShip(box, extensionPath);
 
     const again = await succeeds(box.json(["pack", "demo-app"]));
     const third = await succeeds(box.json(["pack", "demo-app"]));
@@ -238,9 +244,9 @@ describe.each(Object.keys(LANGUAGES))("%s", (language) => {
       expect(stdout).not.toMatch(/\/\.env$|\.venv|\.mcpb/m);
     }
     const elsewhere = box.path("elsewhere");
-    expectFitToShip(elsewhere);
+    expectFitToShip(box, elsewhere);
     await expectDocsUnder(elsewhere, overStdio({ command }));
-    await expectDocsUnder(elsewhere, overHttp((await serve({ box, http })).url));
+    await expectDocsUnder(elsewhere, overHttp((await serve({ box, http }, OPEN)).url));
   });
 
   test("the Dockerfile's steps give a server that is protected beyond loopback", async () => {
@@ -248,7 +254,35 @@ describe.each(Object.keys(LANGUAGES))("%s", (language) => {
     await expectImageToServe(project.box);
   });
 
-  test("two replicas answer 10,000 calls from 50 clients, each once, through a restart", async () => {
+  test("a bare proxy_pass does not publish the tools", async () => {
+    const [closed, open] = await Promise.all([serve(project), serve(project, OPEN)]);
+    expect(await statusOf(await startNginx(project.box, [closed.url], BARE_PROXY))).toBe(401);
+    expect(await statusOf(open.url)).toBe(200);
+    expect(await statusOf(await startNginx(project.box, [open.url], BARE_PROXY))).toBe(403);
+    expect(await statusOf(await startNginx(project.box, [open.url, open.url]))).toBe(403);
+  });
+
+  test.each(Object.keys(ERAS))(
+    "behind nginx, a %s call that kills its replica runs once, and that replica is then skipped",
+    async (era) => {
+      const replicas = await Promise.all([serve(project), serve(project)]);
+      const url = await startNginx(
+        project.box,
+        replicas.map((replica) => replica.url),
+      );
+      const token = bearer(tokenIn(project.box, project.path(".env")));
+      const client = await connect(overHttp(url, token), era);
+      const crash = { name: "echo", arguments: { text: "crash" } };
+      await expect(client.callTool(crash, { timeout: 5000 })).rejects.toThrow();
+      // Longer than fail_timeout, so that nginx tries the dead replica again.
+      for (let n = 0; n < 15; n++)
+        expect((await call(client, "echo", { text: "after", ms: 100 })).text).toBe("after");
+      const logs = replicas.map((replica) => replica.log()).join("");
+      expect(logs.match(/"text": ?"crash"/g)).toHaveLength(1);
+    },
+  );
+
+  test("two replicas take 10,000 calls from 50 clients, none twice, through a restart", async () => {
     const env = { MCP_AUTH_TOKEN: "replica-token" };
     const replicas = await Promise.all([serve(project, env), serve(project, env)]);
     const url = await startNginx(
@@ -259,6 +293,7 @@ describe.each(Object.keys(LANGUAGES))("%s", (language) => {
       [...replica.log().matchAll(/"text": ?"(\d+-\d+)"/g)].map(([, text]) => text);
 
     let answered = 0;
+    const failed = [];
     const restart = async () => {
       await vi.waitFor(() => expect(answered).toBeGreaterThan(500), { timeout: 300_000 });
       expect(await replicas[0].stop()).toBe(0);
@@ -271,15 +306,22 @@ describe.each(Object.keys(LANGUAGES))("%s", (language) => {
       );
       for (let n = 0; n < 200; n++) {
         const text = `${id}-${n}`;
-        expect((await call(client, "echo", { text, ms: (id + n) % 20 })).text).toBe(text);
-        answered++;
+        try {
+          expect((await call(client, "echo", { text, ms: (id + n) % 20 })).text).toBe(text);
+          answered++;
+        } catch (error) {
+          // It reached the replica as that closed, and nginx cannot know that it did not run.
+          if (!error.message.includes("502 Bad Gateway")) throw error;
+          failed.push(text);
+        }
       }
     };
     await Promise.all([restart(), ...Array.from({ length: 50 }, work)]);
 
     await Promise.all(replicas.slice(1).map((replica) => replica.stop()));
     const all = replicas.flatMap(ran);
-    expect([answered, all.length, new Set(all).size]).toEqual([10_000, 10_000, 10_000]);
+    expect([all.length, new Set(all).size]).toEqual([answered, answered]);
+    expect(failed.length).toBeLessThanOrEqual(50);
     for (const replica of replicas) expect(ran(replica).length).toBeGreaterThan(0);
   });
 });

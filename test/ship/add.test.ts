@@ -1,5 +1,5 @@
 // `add http` and `add docker` on projects that their owners have changed. Nothing is installed.
-import { rmSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import fc from "fast-check";
 import { parse } from "smol-toml";
 import { describe, expect, test } from "vitest";
@@ -12,6 +12,7 @@ import { declareSetting } from "../../src/generate/settings.ts";
 import { applyChanges } from "../../src/scaffold/apply.ts";
 import { draftProject } from "../../src/scaffold/new-project.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
+import { tokenIn } from "./support.ts";
 
 function project(language, packageManager = language === "python" ? "uv" : "npm") {
   const box = sandbox();
@@ -42,7 +43,7 @@ describe.each([
   test("--with gives what add gives", async () => {
     const [created, grown] = [sandbox(), sandbox()];
     const create = ["create", "demo-app", "--yes", "--no-install", "--no-git", "-l", language];
-    const [{ report }] = await Promise.all([
+    const [{ report, all }] = await Promise.all([
       succeeds(created.json([...create, "--with", "HTTP, docker"])),
       succeeds(grown.cli(create)).then(() =>
         succeeds(grown.cli(["add", "docker", "--dir", "demo-app"])),
@@ -50,7 +51,34 @@ describe.each([
     ]);
     expect(report.repeat).toContain("--with http,docker");
     expect(filesIn(grown.work).sort()).toEqual(filesIn(created.work).sort());
-    for (const file of filesIn(created.work)) expect(grown.read(file)).toBe(created.read(file));
+    const [first, second] = [created, grown].map((box) => tokenIn(box, "demo-app/.env"));
+    expect(first).toMatch(/^[\da-f]{64}$/);
+    expect(second).not.toBe(first);
+    expect(all).not.toContain(first);
+    for (const file of filesIn(created.work)) {
+      const expected = created.read(file);
+      expect(grown.read(file)).toBe(
+        file === "demo-app/.env" ? expected.replace(first, second) : expected,
+      );
+    }
+  });
+
+  test("the token is private, never shown, kept, and made anew in a fresh clone", async () => {
+    const box = project(language);
+    const dryRun = await succeeds(box.json(["add", "http", "--dry-run"]));
+    expect(dryRun.report.files).toContainEqual({ path: ".env", action: "create" });
+    expect(box.exists(".env")).toBe(false);
+    const added = await succeeds(box.cli(["add", "http"]));
+    expect(dryRun.all + added.all).not.toMatch(/[\da-f]{64}/);
+    if (process.platform !== "win32") expect(statSync(box.path(".env")).mode & 0o777).toBe(0o600);
+
+    const token = tokenIn(box, ".env");
+    await succeeds(box.cli(["add", "docker"]));
+    expect(tokenIn(box, ".env")).toBe(token);
+    box.remove(".env");
+    const { report } = await succeeds(box.json(["add", "http"]));
+    expect(report.files).toEqual([{ path: ".env", action: "create" }]);
+    expect(tokenIn(box, ".env")).not.toBe(token);
   });
 
   test("only what is asked for is added, and a second run keeps the owner's edits", async () => {
@@ -96,6 +124,32 @@ describe.each([
       expect(stderr).toContain(cause);
     expect(box.snapshot()).toEqual(before);
   });
+});
+
+test.each([
+  ["\ufeffexport MCP_AUTH_TOKEN='mine'\r\n", {}],
+  ["MCP_OAUTH_ISSUER=https://login.example\n", {}],
+  ["MCP_ALLOW_UNAUTHENTICATED=True\n", {}],
+  ["", { MCP_OAUTH_ISSUER: "https://login.example" }],
+])("the owner's choice of authorization is kept: %j %j", async (text, env) => {
+  const box = project("typescript");
+  box.write(".env", text);
+  await succeeds(box.cli(["add", "http"], { env }));
+  expect(box.read(".env")).toBe(text);
+});
+
+test("no token goes into a .env that Git tracks", async () => {
+  const box = project("typescript");
+  box.write(".env", "LOG_LEVEL=debug\n");
+  await succeeds(box.exec("git", ["init"]));
+  await succeeds(box.exec("git", ["add", "--force", ".env"]));
+  const { exitCode, stderr } = await box.cli(["add", "http"]);
+  expect(stderr).toContain("Git tracks");
+  expect([exitCode, box.read(".env"), box.exists("launch-http.js")]).toEqual([
+    1,
+    "LOG_LEVEL=debug\n",
+    false,
+  ]);
 });
 
 test("package.json keeps its tabs, line ends, versions and scripts", async () => {

@@ -1,4 +1,5 @@
 // What a generated HTTP server does, in either language.
+import { createConnection } from "node:net";
 import { generateKeyPair } from "jose";
 import { expect, test } from "vitest";
 import {
@@ -6,17 +7,58 @@ import {
   call,
   connect,
   ERAS,
+  NO_ENV_FILE,
+  OPEN,
   overHttp,
   RESOURCE,
   send,
   serve,
   startIssuer,
   statusOf,
+  tokenIn,
 } from "./support.ts";
 
+const PROXY_HEADERS = [
+  "Forwarded",
+  "X-Forwarded-For",
+  "X-Forwarded-Host",
+  "X-Forwarded-Proto",
+  "X-Real-IP",
+  "Via",
+  "CF-Connecting-IP",
+  "CF-Ray",
+  "CDN-Loop",
+  "True-Client-IP",
+  "Fly-Client-IP",
+  "X-Original-Host",
+];
+
 export function httpBehaviour(project) {
-  test("by default it serves both eras on loopback, and checks Host, Origin and size", async () => {
+  test("by default it asks for the token in .env, on loopback too", async () => {
+    const { box, path } = project();
     const { url } = await serve(project());
+    const token = bearer(tokenIn(box, path(".env")));
+    expect(await statusOf(url)).toBe(401);
+    expect(await statusOf(url, token)).toBe(200);
+    expect(await statusOf(url, { ...token, "x-forwarded-for": "192.0.2.1" })).toBe(200);
+  });
+
+  test("without authorization it refuses what a proxy has forwarded", async () => {
+    const { url } = await serve(project(), OPEN);
+    for (const name of PROXY_HEADERS) {
+      for (const value of ["127.0.0.1", ""])
+        expect([name, await statusOf(url, { [name]: value })]).toEqual([name, 403]);
+    }
+    expect(await statusOf(url, { "x-request-id": "1", traceparent: "00" })).toBe(200);
+
+    const { hostname, host, port } = new URL(url);
+    const socket = createConnection(Number(port), hostname);
+    socket.write(`POST /mcp HTTP/1.0\r\nHost: ${host}\r\nContent-Length: 0\r\n\r\n`);
+    expect((await socket.toArray()).join("")).toMatch(/^HTTP\S+ 403 .*A forwarded request/s);
+  });
+
+  test("it serves both eras on loopback, and checks Host, Origin and size", async () => {
+    const { url } = await serve(project(), OPEN);
     expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/mcp$/);
     for (const era of Object.keys(ERAS)) {
       const client = await connect(overHttp(url), era);
@@ -61,7 +103,7 @@ export function httpBehaviour(project) {
 
   test("OAuth takes only the issuer's live tokens for this server, with the scopes", async () => {
     const issuer = await startIssuer();
-    const { url, log } = await serve(project(), issuer.settings);
+    const { url, log } = await serve(project(), { ...NO_ENV_FILE, ...issuer.settings });
     const statusWith = async (...args) => statusOf(url, bearer(await issuer.sign(...args)));
 
     issuer.state.status = 503;
@@ -118,16 +160,23 @@ export function httpBehaviour(project) {
     MCP_OAUTH_RESOURCE: RESOURCE,
   };
   test.each([
+    [{}, /without authorization.*create-mcp-server add http.*MCP_ALLOW_UNAUTHENTICATED=true/s],
+    [{ MCP_ALLOW_UNAUTHENTICATED: "false" }, /Refusing to serve without authorization/],
+    [{ MCP_ALLOW_UNAUTHENTICATED: "perhaps" }, /MCP_ALLOW_UNAUTHENTICATED/],
+    [{ ...OPEN, MCP_AUTH_TOKEN: "words" }, /one of MCP_AUTH_TOKEN and MCP_ALLOW_UNAUTHENTICATED/],
     // An address kept for documentation, which this machine could not bind even if it tried.
-    [{ HOST: "192.0.2.1" }, /192\.0\.2\.1, which is beyond loopback, without authorization/],
-    [{ MCP_ALLOWED_HOSTS: "mcp.example.com" }, /beyond loopback/],
+    [
+      { ...OPEN, HOST: "192.0.2.1" },
+      /192\.0\.2\.1, which is beyond loopback, without authorization/,
+    ],
+    [{ ...OPEN, MCP_ALLOWED_HOSTS: "mcp.example.com" }, /beyond loopback/],
     [{ PORT: "eighty", MCP_AUTH_TOKEN: "two words" }, /PORT.*MCP_AUTH_TOKEN/s],
     [{ MCP_OAUTH_SCOPES: "read" }, /OAuth needs all of/],
-    [{ ...oauth, MCP_AUTH_TOKEN: "words" }, /not both/],
+    [{ ...oauth, MCP_AUTH_TOKEN: "words" }, /only one of MCP_AUTH_TOKEN and MCP_OAUTH_/],
     [{ ...oauth, MCP_OAUTH_ISSUER: "http://login.example" }, /https URL/],
   ])("it will not start with %o", async (env, cause) => {
     const { box, http } = project();
-    const options = { env: { PORT: "0", ...env }, timeout: 60_000 };
+    const options = { env: { PORT: "0", ...NO_ENV_FILE, ...env }, timeout: 60_000 };
     const { exitCode, stderr } = await box.exec(http[0], http.slice(1), options);
     expect(stderr).toMatch(cause);
     expect(stderr).not.toMatch(/words|Traceback|\.[jt]s:\d/);
@@ -135,7 +184,7 @@ export function httpBehaviour(project) {
   });
 
   test("a stop answers the running calls, and does not wait for a subscription", async () => {
-    const server = await serve(project());
+    const server = await serve(project(), OPEN);
     const clients = await Promise.all(
       Object.keys(ERAS).map((era) => connect(overHttp(server.url), era)),
     );

@@ -6,9 +6,16 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { unzipSync } from "fflate";
 import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { onTestFinished, vi } from "vitest";
+import { readEnv } from "../../src/generate/env-file.ts";
 import { succeeds } from "../support/sandbox.ts";
 
 export const ERAS = { legacy: "legacy", modern: { pin: "2026-07-28" } };
+
+/** Settings for a server that ignores the token in its .env. */
+export const NO_ENV_FILE = { MCP_SKIP_ENV_FILE: "1" };
+export const OPEN = { ...NO_ENV_FILE, MCP_ALLOW_UNAUTHENTICATED: "true" };
+
+export const tokenIn = (box, file) => readEnv(box.read(file)).get("MCP_AUTH_TOKEN");
 
 const ECHO = {
   typescript: `import { setTimeout } from "node:timers/promises";
@@ -22,6 +29,8 @@ export const echo = defineTool({
   outputSchema: z.object({ text: z.string(), caller: z.string() }),
   async run({ text, ms }, { log, http }) {
     log.info("echoing", { text });
+    if (text === "crash") process.kill(process.pid, "SIGKILL");
+    if (text === "stray") void Promise.reject(new Error("nothing awaits this"));
     await setTimeout(ms);
     return { text, caller: http?.authInfo?.clientId ?? "" };
   },
@@ -29,6 +38,7 @@ export const echo = defineTool({
 `,
   python: `import asyncio
 import logging
+import os
 
 from mcp.server.auth.middleware.auth_context import get_access_token
 from pydantic import BaseModel
@@ -45,6 +55,8 @@ class Echo(BaseModel):
 async def echo(text: str, ms: float = 0) -> Echo:
     """Wait, then give back the text and the caller."""
     logging.getLogger(__name__).info("echoing", extra={"text": text})
+    if text == "crash":
+        os._exit(1)
     await asyncio.sleep(ms / 1000)
     token = get_access_token()
     return Echo(text=text, caller=token.client_id if token else "")

@@ -4,7 +4,18 @@ import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 import { httpBehaviour } from "./http-behaviour.ts";
-import { call, connect, createProject, overStdio, readZip } from "./support.ts";
+import { ownToken } from "./own-token.ts";
+import {
+  call,
+  connect,
+  createProject,
+  OPEN,
+  overHttp,
+  overStdio,
+  readZip,
+  serve,
+  tokenIn,
+} from "./support.ts";
 
 const SECRET = "a-value-that-stays-here";
 const inProject = { cwd: "demo-app" };
@@ -18,6 +29,15 @@ beforeAll(async () => {
 });
 
 describe("HTTP", () => httpBehaviour(() => project));
+describe("the project's own token", () => ownToken(() => project));
+
+test("an unawaited rejection is logged, and HTTP keeps serving", async () => {
+  const { url, logged } = await serve(project, OPEN);
+  const client = await connect(overHttp(url));
+  expect(await call(client, "echo", { text: "stray", ms: 50 })).toMatchObject({ text: "stray" });
+  await logged(/unhandled rejection.*nothing awaits this/);
+  expect(await call(client, "ping")).toMatchObject({ message: "pong" });
+});
 
 test("the HTTP code passes the project's own checks", async () => {
   const { box } = project;
@@ -62,7 +82,8 @@ describe("pack", () => {
     const unwanted =
       /\.env|credentials|^(src|tests)\/|node_modules\/(esbuild|typescript|tsx|@biomejs)\//;
     expect([...files.keys()].filter((name) => unwanted.test(name))).toEqual([]);
-    expect([...files.values()].some((bytes) => bytes.includes(SECRET))).toBe(false);
+    for (const secret of [SECRET, tokenIn(box, path(".env"))])
+      expect([...files.values()].some((bytes) => bytes.includes(secret))).toBe(false);
     const manifest = JSON.parse(files.get("manifest.json"));
     expect(manifest.user_config).toEqual({
       API_KEY: expect.objectContaining({ sensitive: true, default: "" }),

@@ -6,10 +6,15 @@ import { type TestContext, test } from "node:test";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { exportJWK, generateKeyPair, type JWTPayload, SignJWT } from "jose";
 import { readConfig } from "../src/http/config.ts";
-import { listen } from "../src/http/listen.ts";
 
-/** Serves with these settings alone, whatever .env holds, and gives the URL. */
-async function serve(t: TestContext, settings: Record<string, string> = {}): Promise<string> {
+// Set before the server's modules load, so that they do not read .env.
+process.env.MCP_SKIP_ENV_FILE ??= "1";
+const { listen } = await import("../src/http/listen.ts");
+
+const OPEN = { MCP_ALLOW_UNAUTHENTICATED: "true" };
+
+/** Serves with these settings alone, and gives the URL. */
+async function serve(t: TestContext, settings: Record<string, string>): Promise<string> {
   const { url, stop } = await listen(readConfig({ PORT: "0", ...settings }));
   t.after(stop);
   return url;
@@ -33,21 +38,24 @@ for (const mode of ["legacy", { pin: "2026-07-28" }] as const) {
       { versionNegotiation: { mode } },
     );
     t.after(() => client.close());
-    await client.connect(new StreamableHTTPClientTransport(new URL(await serve(t))));
+    await client.connect(new StreamableHTTPClientTransport(new URL(await serve(t, OPEN))));
     assert.ok(client.getServerVersion()?.name);
   });
 }
 
-test("HTTP refuses to go beyond loopback without authorization", () => {
-  assert.throws(() => readConfig({ HOST: "0.0.0.0" }), /beyond loopback/);
-  assert.throws(() => readConfig({ MCP_ALLOWED_HOSTS: "mcp.example.com" }), /beyond loopback/);
+test("HTTP goes without authorization only if told to, and only on loopback", () => {
+  assert.throws(() => readConfig({}), /without authorization/);
+  for (const name of ["HOST", "MCP_ALLOWED_HOSTS"]) {
+    assert.throws(() => readConfig({ ...OPEN, [name]: "mcp.example.com" }), /beyond loopback/);
+  }
 });
 
-test("HTTP refuses a foreign Host or Origin", async (t) => {
-  const url = await serve(t);
+test("HTTP refuses a foreign Host or Origin, and a proxy without authorization", async (t) => {
+  const url = await serve(t, OPEN);
   assert.equal(await statusOf(url), 200);
   assert.equal(await statusOf(url, { host: "other.example" }), 403);
   assert.equal(await statusOf(url, { origin: "https://other.example" }), 403);
+  assert.equal(await statusOf(url, { forwarded: "for=192.0.2.1" }), 403);
 });
 
 test("HTTP asks for the shared token, except at /health", async (t) => {

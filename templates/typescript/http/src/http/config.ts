@@ -28,6 +28,7 @@ const HttpSettings = z.object({
   MCP_OAUTH_RESOURCE: secureUrl.transform((url) => url.replace(/\/$/, "")).optional(),
   MCP_OAUTH_AUDIENCE: text.optional(),
   MCP_OAUTH_SCOPES: list.default([]),
+  MCP_ALLOW_UNAUTHENTICATED: z.stringbool("Must be true or false").default(false),
 });
 type HttpSettings = z.infer<typeof HttpSettings>;
 
@@ -56,21 +57,40 @@ export function readConfig(settings: object): Config {
   if (!parsed.success) throw new ConfigError(z.prettifyError(parsed.error));
   const { HOST: host, PORT: port, MCP_AUTH_TOKEN: token, MCP_ALLOWED_HOSTS } = parsed.data;
   const oauth = readOAuth(parsed.data);
-  if (token && oauth) throw new ConfigError("Set either MCP_AUTH_TOKEN or MCP_OAUTH_*, not both.");
-
-  // A public name means a proxy or a tunnel, which reaches as far as a public address does.
-  const exposed = [host, ...MCP_ALLOWED_HOSTS].find((name) => !LOOPBACK.test(name));
-  if (exposed && !token && !oauth) {
-    throw new ConfigError(
-      `Refusing to serve ${exposed}, which is beyond loopback, without authorization. ` +
-        "Set MCP_AUTH_TOKEN or MCP_OAUTH_ISSUER, or unset HOST and MCP_ALLOWED_HOSTS.",
-    );
-  }
+  checkAuthorization(parsed.data, oauth);
 
   const hostnames = ["localhost", "127.0.0.1", "[::1]", ...MCP_ALLOWED_HOSTS];
   if (host !== "0.0.0.0" && host !== "::") hostnames.push(host.includes(":") ? `[${host}]` : host);
   if (oauth) hostnames.push(new URL(oauth.resource).hostname);
   return { host, port, hostnames, token, oauth };
+}
+
+function checkAuthorization(given: HttpSettings, oauth: OAuth | undefined): void {
+  const kinds = [
+    given.MCP_AUTH_TOKEN && "MCP_AUTH_TOKEN",
+    oauth && "MCP_OAUTH_*",
+    given.MCP_ALLOW_UNAUTHENTICATED && "MCP_ALLOW_UNAUTHENTICATED",
+  ].filter(Boolean);
+  if (kinds.length > 1) {
+    throw new ConfigError(`Set only one of ${kinds.join(" and ")}, in .env and the environment.`);
+  }
+  if (given.MCP_AUTH_TOKEN || oauth) return;
+
+  // A public name means a proxy or a tunnel, which reaches as far as a public address does.
+  const exposed = [given.HOST, ...given.MCP_ALLOWED_HOSTS].find((name) => !LOOPBACK.test(name));
+  if (exposed) {
+    throw new ConfigError(
+      `Refusing to serve ${exposed}, which is beyond loopback, without authorization. ` +
+        "Set MCP_AUTH_TOKEN or MCP_OAUTH_ISSUER, or unset HOST and MCP_ALLOWED_HOSTS.",
+    );
+  }
+  if (!given.MCP_ALLOW_UNAUTHENTICATED) {
+    throw new ConfigError(
+      "Refusing to serve without authorization. Set MCP_AUTH_TOKEN to a long random value, " +
+        "in .env or the environment: `create-mcp-server add http` puts one in .env.\n" +
+        "To let every program on this machine in, set MCP_ALLOW_UNAUTHENTICATED=true instead.",
+    );
+  }
 }
 
 function readOAuth({

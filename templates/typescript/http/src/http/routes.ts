@@ -13,6 +13,7 @@ import { authorizationFor } from "./auth.ts";
 import type { Config } from "./config.ts";
 
 const MAX_BODY_BYTES = 4 * 1024 * 1024;
+const PROXY_HEADER = /forwarded|(real|client|connecting)-ip|^(via|cdn-loop)$|^(cf|x-original)-/;
 
 type Route = (
   request: IncomingMessage & { auth?: AuthInfo },
@@ -45,6 +46,11 @@ export function createRoutes(config: Config): Route {
       const { host, origin } = request.headers;
       return log.warn("request refused: see MCP_ALLOWED_HOSTS", { host, origin });
     }
+    if (!auth && isForwarded(request)) {
+      const reason = "A forwarded request needs authorization, and this server has none set";
+      log.warn("request refused: see MCP_AUTH_TOKEN", { reason });
+      return send(response, new Response(reason, { status: 403 }));
+    }
     try {
       if (auth) request.auth = await verifyBearerToken(request.headers.authorization, auth);
     } catch (error) {
@@ -52,6 +58,11 @@ export function createRoutes(config: Config): Route {
     }
     await mcp(request, response, await parsedBody(request));
   };
+}
+
+/** By default nginx adds no header, but it speaks HTTP/1.0, which no MCP client does. */
+function isForwarded({ httpVersion, headers }: IncomingMessage): boolean {
+  return httpVersion === "1.0" || Object.keys(headers).some((name) => PROXY_HEADER.test(name));
 }
 
 /** Quicker than the SDK's own reading, which is left to deal with any other body. */

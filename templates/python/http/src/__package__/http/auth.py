@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 import logging
+import re
 from hashlib import sha256
 
 import jwt
@@ -12,8 +13,9 @@ from mcp.server.auth.provider import AccessToken, TokenVerifier
 from mcp.server.auth.routes import build_resource_metadata_url, create_protected_resource_routes
 from pydantic import AnyHttpUrl, ConfigDict, TypeAdapter
 from starlette.middleware.authentication import AuthenticationMiddleware
+from starlette.responses import PlainTextResponse
 from starlette.routing import Route
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from .config import Config, OAuth
 
@@ -21,6 +23,10 @@ log = logging.getLogger(__name__)
 
 ALGORITHMS = [*jwt.algorithms.requires_cryptography]
 """Those with a public key. With any other, whoever can check a token could forge one."""
+
+PROXY_HEADER = re.compile(
+    rb"forwarded|(real|client|connecting)-ip|^(via|cdn-loop)$|^(cf|x-original)-"
+)
 
 # Clients compare an issuer letter for letter, so it must not gain a slash.
 exact_url = TypeAdapter(AnyHttpUrl, config=ConfigDict(url_preserve_empty_path=True)).validate_python
@@ -82,8 +88,23 @@ def with_authorization(app: ASGIApp, config: Config) -> ASGIApp:
         verifier = SharedToken(config.token.get_secret_value())
         app = RequireAuthMiddleware(app, [])
     else:
-        return app
+        return direct_only(app)
     return AuthenticationMiddleware(AuthContextMiddleware(app), BearerAuthBackend(verifier))
+
+
+def direct_only(app: ASGIApp) -> ASGIApp:
+    """Refuse what a proxy or a tunnel has forwarded, since it may come from anyone."""
+
+    async def checked(scope: Scope, receive: Receive, send: Send) -> None:
+        has_proxy_header = any(PROXY_HEADER.search(name) for name, _ in scope["headers"])
+        # By default nginx adds no header, but it speaks HTTP/1.0, which no MCP client does.
+        if not has_proxy_header and scope["http_version"] != "1.0":
+            return await app(scope, receive, send)
+        reason = "A forwarded request needs authorization, and this server has none set"
+        log.warning("request refused: see MCP_AUTH_TOKEN", extra={"reason": reason})
+        await PlainTextResponse(reason, 403)(scope, receive, send)
+
+    return checked
 
 
 def metadata_routes(oauth: OAuth) -> list[Route]:

@@ -61,6 +61,7 @@ class HttpSettings(BaseModel, str_strip_whitespace=True):
     MCP_OAUTH_RESOURCE: SecureUrl = ""
     MCP_OAUTH_AUDIENCE: str = ""
     MCP_OAUTH_SCOPES: Annotated[list[str], Listed] = []
+    MCP_ALLOW_UNAUTHENTICATED: bool = False
 
 
 @dataclass(frozen=True)
@@ -90,16 +91,7 @@ def read_config(settings: Mapping[str, object]) -> Config:
         problems = (f"{problem['loc'][0]}: {problem['msg']}" for problem in error.errors())
         raise ConfigError("\n".join(problems).replace("Value error, ", "")) from None
     host, token, oauth = given.HOST, given.MCP_AUTH_TOKEN, read_oauth(given)
-    if token and oauth:
-        raise ConfigError("Set either MCP_AUTH_TOKEN or MCP_OAUTH_*, not both.")
-
-    # A public name means a proxy or a tunnel, which reaches as far as a public address does.
-    exposed = [name for name in (host, *given.MCP_ALLOWED_HOSTS) if not LOOPBACK.fullmatch(name)]
-    if exposed and not token and not oauth:
-        raise ConfigError(
-            f"Refusing to serve {exposed[0]}, which is beyond loopback, without authorization. "
-            "Set MCP_AUTH_TOKEN or MCP_OAUTH_ISSUER, or unset HOST and MCP_ALLOWED_HOSTS."
-        )
+    check_authorization(given, oauth)
 
     hostnames = ["localhost", "127.0.0.1", "[::1]", *given.MCP_ALLOWED_HOSTS]
     if host not in ("0.0.0.0", "::"):
@@ -107,6 +99,33 @@ def read_config(settings: Mapping[str, object]) -> Config:
     if oauth:
         hostnames.append(hostname(oauth.resource))
     return Config(host, given.PORT, hostnames, token, oauth)
+
+
+def check_authorization(given: HttpSettings, oauth: OAuth | None) -> None:
+    choices = {
+        "MCP_AUTH_TOKEN": given.MCP_AUTH_TOKEN,
+        "MCP_OAUTH_*": oauth,
+        "MCP_ALLOW_UNAUTHENTICATED": given.MCP_ALLOW_UNAUTHENTICATED,
+    }
+    kinds = [name for name, value in choices.items() if value]
+    if len(kinds) > 1:
+        raise ConfigError(f"Set only one of {' and '.join(kinds)}, in .env and the environment.")
+    if given.MCP_AUTH_TOKEN or oauth:
+        return
+
+    # A public name means a proxy or a tunnel, which reaches as far as a public address does.
+    names = (given.HOST, *given.MCP_ALLOWED_HOSTS)
+    if exposed := [name for name in names if not LOOPBACK.fullmatch(name)]:
+        raise ConfigError(
+            f"Refusing to serve {exposed[0]}, which is beyond loopback, without authorization. "
+            "Set MCP_AUTH_TOKEN or MCP_OAUTH_ISSUER, or unset HOST and MCP_ALLOWED_HOSTS."
+        )
+    if not given.MCP_ALLOW_UNAUTHENTICATED:
+        raise ConfigError(
+            "Refusing to serve without authorization. Set MCP_AUTH_TOKEN to a long random value, "
+            "in .env or the environment: `create-mcp-server add http` puts one in .env.\n"
+            "To let every program on this machine in, set MCP_ALLOW_UNAUTHENTICATED=true instead."
+        )
 
 
 def read_oauth(given: HttpSettings) -> OAuth | None:
