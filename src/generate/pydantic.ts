@@ -3,7 +3,7 @@ import { pascalCase } from "../scaffold/case.ts";
 import { indent } from "../ui/text.ts";
 import { isPythonField, pythonIdentifiers } from "./identifiers.ts";
 import { pythonText, pythonValue } from "./literals.ts";
-import { isNullable, type JsonSchema, needsJsonSchema, propertiesOf } from "./schema.ts";
+import { isClosed, isNullable, type JsonSchema, needsJsonSchema, propertiesOf } from "./schema.ts";
 
 const SCALARS: Record<string, string> = {
   string: "str",
@@ -117,7 +117,7 @@ function typedDict(schema: JsonSchema, name: string, classes: Classes): string {
     const type = annotation(property.schema, property.name, classes);
     return `${property.name}: ${property.required ? type : `NotRequired[${type}]`}`;
   });
-  const extra = schema.additionalProperties === false ? "forbid" : "allow";
+  const extra = isClosed(schema) ? "forbid" : "allow";
   const stem = pascalCase(name).replace(/^(?![A-Z])/, "Value");
   for (let count = 1; ; count++) {
     const className = count === 1 ? stem : `${stem}${count}`;

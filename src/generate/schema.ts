@@ -39,6 +39,10 @@ export const optionsOf = (schema: JsonSchema) => schema.anyOf ?? [schema];
 export const isNullable = (schema: JsonSchema) =>
   optionsOf(schema).some(({ type }) => type === "null");
 
+/** An object that lists its properties has no others, unless its schema says so. */
+export const isClosed = (schema: JsonSchema) =>
+  !(schema.additionalProperties ?? propertiesOf(schema).length === 0);
+
 /** Whether it has a rule that neither zod nor pydantic both checks and lists. */
 export function needsJsonSchema(schema: JsonSchema): boolean {
   return Boolean(schema.uniqueItems || schema.minProperties || schema.maxProperties);

@@ -1,5 +1,5 @@
 import { typescriptObject, typescriptText, typescriptValue } from "./literals.ts";
-import { type JsonSchema, needsJsonSchema, propertiesOf } from "./schema.ts";
+import { isClosed, type JsonSchema, needsJsonSchema, propertiesOf } from "./schema.ts";
 
 const SCALARS: Record<string, string> = {
   string: "z.string()",
@@ -9,7 +9,7 @@ const SCALARS: Record<string, string> = {
   null: "z.null()",
 };
 
-/** The object of a tool's arguments, which drops those that it does not know. */
+/** The object of a tool's arguments. `defineTool` refuses the names that it does not list. */
 export function zodArguments(schema: JsonSchema): string {
   return `z.object(${shapeOf(schema)})`;
 }
@@ -63,7 +63,7 @@ function zodObject(schema: JsonSchema): string {
   if (ownProperties(schema).length < propertiesOf(schema).length) return `z.looseObject(${shape})`;
   // z.record would be listed with `propertyNames`, which some hosts refuse.
   if (typeof others === "object") return `z.object(${shape}).catchall(${zodExpression(others)})`;
-  return `z.${others === false ? "strictObject" : "looseObject"}(${shape})`;
+  return `z.${isClosed(schema) ? "strictObject" : "looseObject"}(${shape})`;
 }
 
 /** zod would find `constructor` and the like on every object, given or not. */

@@ -16,6 +16,7 @@ const BUDGET = 12_000;
 const LAST_BUDGET = 500_000;
 const LONGEST_DESCRIPTION = 300;
 const MOST_CHOICES = 100;
+const ADDS_PROPERTIES = ["then", "else", "dependentSchemas", "unevaluatedProperties"];
 
 interface Walk {
   document: Document;
@@ -138,7 +139,12 @@ function unionOptions(
   if (!parts.some(({ properties }) => properties)) {
     // What stands beside the union holds for each choice, but is described once.
     const unsaid = { description: "", default: "", format: "", deprecated: false };
-    return choices.map((choice) => convertChoice(...partsOf(walk, [choice]), unsaid, ...parts));
+    const all = choices.map((choice) =>
+      convertChoice(...partsOf(walk, [choice]), unsaid, ...parts),
+    );
+    // Under `anyOf`, one object may hold the properties of several choices.
+    const mayMix = !union.oneOf && all.filter(({ properties }) => properties).length > 1;
+    return mayMix ? all.map(opened) : all;
   }
   // An object with properties of its own stays one object, and each choice adds optional ones.
   const base = ofType(place, "object", merged, notes);
@@ -152,7 +158,26 @@ function unionOptions(
     }
   }
   const extra = Object.fromEntries([...added].map(([name, schemas]) => [name, anyOf(schemas)]));
-  return [{ ...base, properties: { ...base.properties, ...extra } }];
+  const whole = added.size > 0 ? { ...base, properties: { ...base.properties, ...extra } } : base;
+  const isPartial =
+    parts.filter(isUnion).length > 1 ||
+    partsOf(walk, choices).some((part) => part.additionalProperties);
+  return [isPartial ? opened(whole) : whole];
+}
+
+/** A tool refuses the names that an object does not list, so one that lists only some says so. */
+const opened = (schema: JsonSchema): JsonSchema =>
+  schema.properties ? { additionalProperties: true, ...schema } : schema;
+
+/** Whether the document gives an object properties in a way that `membersOf` does not follow. */
+function hasUnlistedMembers(parts: Fields[]): boolean {
+  const [first, ...others] = parts.filter((part) => part.properties);
+  const isBaseOfSubtypes = first?.discriminator && others.length === 0 && !parts.some(isUnion);
+  return (
+    !first ||
+    Boolean(isBaseOfSubtypes) ||
+    parts.some((part) => ADDS_PROPERTIES.some((keyword) => part[keyword]))
+  );
 }
 
 function ofType(place: Place, type: string, merged: Fields, notes: string[]): JsonSchema {
@@ -226,5 +251,5 @@ function membersOf({ walk, parts, depth }: Place): JsonSchema {
     const schema = convert(walk, [others], depth + 1);
     members.additionalProperties = schema.type || schema.anyOf ? schema : true;
   }
-  return members;
+  return hasUnlistedMembers(parts) ? opened(members) : members;
 }

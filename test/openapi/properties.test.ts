@@ -20,6 +20,12 @@ const accepts = (schema) => {
   return (value) => check(value).valid;
 };
 
+/** As a tool reads it: an object that lists its properties has no others, unless it says so. */
+const closed = (schema) =>
+  JSON.parse(JSON.stringify(schema), (_, inner) =>
+    inner?.properties ? { additionalProperties: false, ...inner } : inner,
+  );
+
 const key = fc.constantFrom("a", "b", "c");
 const small = fc.integer({ min: 0, max: 3 });
 const typed = (type, optional) =>
@@ -64,7 +70,7 @@ const { schema: schemas, value: values } = fc.letrec((tie) => {
   };
 });
 
-test("a portable schema takes all that the original does, and its zod form takes just the same", () => {
+test("a portable schema takes all that the original does, and its zod form only refuses unlisted names", () => {
   fc.assert(
     fc.property(
       schemas,
@@ -77,15 +83,15 @@ test("a portable schema takes all that the original does, and its zod form takes
           required: ["value"],
         };
         expect(checkTools([{ name: "a", description: "b", inputSchema }])).toEqual([]);
-        const [before, after] = [accepts(original), accepts(portable)];
+        const [before, after, asTool] = [original, portable, closed(portable)].map(accepts);
         const zod =
           !usesJsonSchema(inputSchema) &&
           new Function("z", `return ${zodArguments(inputSchema)}`)(z);
-        expect(after(exampleOf(portable, 3))).toBe(true);
+        expect(asTool(exampleOf(portable, 3))).toBe(true);
         for (const value of samples) {
           if (before(value)) expect(after(value), JSON.stringify(value)).toBe(true);
           if (zod)
-            expect(zod.safeParse({ value }).data).toEqual(after(value) ? { value } : undefined);
+            expect(zod.safeParse({ value }).data).toEqual(asTool(value) ? { value } : undefined);
         }
       },
     ),

@@ -136,7 +136,7 @@ export function wireSuite(language, environment = async () => ({})) {
   });
 
   test("a JSON body holds just what was given, beside a path and query of the same name", async () => {
-    const tree = { name: "a", extra: 1, children: [{ name: "b", children: [{ name: "c" }] }] };
+    const tree = { name: "a", children: [{ name: "b", extra: 1, children: [{ name: "c" }] }] };
     const fields = {
       note: null,
       tree,
@@ -160,7 +160,7 @@ export function wireSuite(language, environment = async () => ({})) {
       { code: "x" },
       { kind: 8 },
       { odd: {} },
-      { state: null },
+      { state: 5 },
     ]) {
       await failure("patch_thing", { id: "p", ...wrong });
     }

@@ -7,6 +7,7 @@ import {
   type ToolAnnotations,
 } from "@modelcontextprotocol/server";
 import type * as z from "zod";
+import { normalizeArguments, refusal } from "./arguments.ts";
 import { ToolError } from "./errors.ts";
 import { createLog, type Log } from "./log.ts";
 import { portable } from "./portable.ts";
@@ -33,12 +34,18 @@ export function defineTool<Input, Output = CallToolResult>(tool: Tool<Input, Out
   const { name, run, toText = JSON.stringify, ...config } = tool;
   const inputSchema = portable(tool.inputSchema, name);
 
-  async function call(input: unknown, context: ServerContext): Promise<CallToolResult> {
+  async function call(
+    sent: unknown,
+    context: ServerContext,
+    client?: string,
+  ): Promise<CallToolResult> {
     const callId = newCallId();
     const log = createLog({ tool: name, callId });
     const started = Date.now();
     try {
-      const output = await run(await validated(tool.inputSchema, input), { ...context, log });
+      const listed = inputSchema["~standard"].jsonSchema.input({ target: "draft-2020-12" });
+      const input = await validated(tool.inputSchema, normalizeArguments(sent, listed));
+      const output = await run(input, { ...context, log });
       // Parsing also drops surplus keys, which would make clients reject the result.
       const { data: checked, error: cause } = config.outputSchema?.safeParse(output) ?? {};
       if (cause) throw new Error("What run returned does not fit outputSchema", { cause });
@@ -48,14 +55,17 @@ export function defineTool<Input, Output = CallToolResult>(tool: Tool<Input, Out
     } catch (error) {
       if (error instanceof ToolError) {
         log.warn("call failed", { ms: Date.now() - started, error: error.message });
-        return failure(error.message);
+        return failure(error.message, client);
       }
       log.error("call crashed", { ms: Date.now() - started, error });
-      return failure(internalError(callId));
+      return failure(internalError(callId), client);
     }
   }
 
-  return (server) => server.registerTool(name, { ...config, inputSchema }, call);
+  return (server) =>
+    server.registerTool(name, { ...config, inputSchema }, (sent, context) =>
+      call(sent, context, server.server.getClientVersion()?.name),
+    );
 }
 
 /** For a resource's or a prompt's work: logs a crash, and keeps its text from the client. */
@@ -77,14 +87,17 @@ async function validated<Input>(schema: StandardSchemaWithJSON<unknown, Input>, 
   const issues = result.issues.map(({ path, message }) =>
     path?.length ? `${path.join(".")}: ${message}` : message,
   );
-  throw new ToolError(`Invalid arguments. ${issues.join("; ")}`);
+  throw refusal(issues.join("; "));
 }
 
 const newCallId = () => crypto.randomUUID().slice(0, 8);
 const internalError = (callId: string) =>
   `Internal error. The server's log has the details, under call ${callId}.`;
 
-function failure(message: string): CallToolResult {
-  const text = JSON.stringify({ ok: false, error: redact(message) });
+function failure(message: string, client?: string): CallToolResult {
+  const error = redact(message);
+  // Gemini CLI checks any JSON text against the output schema, and would report only the mismatch.
+  const isGemini = client === "gemini-cli-mcp-client";
+  const text = isGemini ? `Error: ${error}` : JSON.stringify({ ok: false, error });
   return { isError: true, content: [{ type: "text", text }] };
 }

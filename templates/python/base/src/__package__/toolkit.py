@@ -1,4 +1,4 @@
-"""What every tool gets: logging, error results and tidy schemas."""
+"""What every tool gets: checked arguments, logging, error results and tidy schemas."""
 
 import inspect
 import json
@@ -9,8 +9,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, redirect_stdout
 from copy import deepcopy
-from types import UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from typing import Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
@@ -18,6 +17,7 @@ from mcp.server.mcpserver.exceptions import ToolError, UnexpectedToolError
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, Tool
 from pydantic import ValidationError
 
+from .arguments import normalize_arguments, refusal
 from .log import call_fields
 from .settings import redact
 
@@ -36,16 +36,18 @@ class Server(MCPServer[None]):
             return {"ms": round((time.monotonic() - started) * 1000)}
 
         try:
+            if tool := self._tool_manager.get_tool(name):
+                arguments = normalize_arguments(arguments, tool.parameters)
             result = await super().call_tool(name, arguments, context)
         except UnexpectedToolError as error:
             log.error("call crashed", exc_info=error.__cause__, extra=elapsed())
             return failure(
-                f"Internal error. The server's log has the details, under call {call_id}."
+                f"Internal error. The server's log has the details, under call {call_id}.", context
             )
         except ToolError as error:
             message = describe(error.__cause__ or error)
             log.warning("call failed", extra={**elapsed(), "error": message})
-            return failure(message)
+            return failure(message, context)
         log.info("call succeeded", extra=elapsed())
         return result
 
@@ -57,11 +59,11 @@ class Server(MCPServer[None]):
         if self._tool_manager.get_tool(name):
             raise ValueError(f"Tool {name} is already registered")
         super().add_tool(fn, name, *args, **kwargs)
-        # The SDK reads a text argument such as "[1]" as JSON, unless its type is just str.
+        # The SDK reads text such as "null" as JSON, unless the field is marked str. The mark does
+        # not change the validator, which is already built.
         if tool := self._tool_manager.get_tool(name):
             for field in tool.fn_metadata.arg_model.model_fields.values():
-                if takes_text(field.annotation):
-                    field.annotation = str
+                field.annotation = str
 
     async def list_tools(self) -> list[Tool]:
         tools = await super().list_tools()
@@ -81,18 +83,16 @@ def describe(error: BaseException) -> str:
     if not isinstance(error, ValidationError):
         return str(error)
     issues = (f"{'.'.join(map(str, issue['loc']))}: {issue['msg']}" for issue in error.errors())
-    return f"Invalid arguments. {'; '.join(issues)}"
+    return str(refusal("; ".join(issues)))
 
 
-def failure(message: str) -> CallToolResult:
+def failure(message: str, context: Context[None, Any] | None) -> CallToolResult:
     text = json.dumps({"ok": False, "error": redact(message)}, ensure_ascii=False)
+    client = context.session.client_params if context else None
+    # Gemini CLI checks any JSON text against the output schema, and would report only the mismatch.
+    if client and client.client_info.name == "gemini-cli-mcp-client":
+        text = f"Error: {redact(message)}"
     return CallToolResult(content=[TextContent(text=text)], is_error=True)
-
-
-def takes_text(annotation: Any) -> bool:
-    if get_origin(annotation) in (Annotated, Union, UnionType):
-        return any(takes_text(option) for option in get_args(annotation))
-    return annotation is str
 
 
 def tidy(schema: object, models: dict[str, Any]) -> None:

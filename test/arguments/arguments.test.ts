@@ -1,0 +1,3 @@
+import { argumentsSuite } from "./suite.ts";
+
+argumentsSuite("typescript");

@@ -1,0 +1,4 @@
+import { argumentsSuite } from "../arguments/suite.ts";
+import { uv, withPath } from "./support.ts";
+
+argumentsSuite("python", async () => withPath(await uv()));
