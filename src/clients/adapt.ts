@@ -9,6 +9,10 @@ import { isInProject, type Place, type SharedPlace } from "./places.ts";
 import { secretsOnLine } from "./secrets.ts";
 import { inlined, type Server, toFields, valuesOf, withValues } from "./shape.ts";
 
+const GIVE_VALUE = "Use --scope user, and give the value with --env or --header.";
+const GIVE_TOKEN =
+  'To store the token there, pass --header "Authorization=Bearer TOKEN" in place of --token-env.';
+
 /** A server in one client's form. */
 export interface Adapted {
   fields: Fields;
@@ -32,8 +36,8 @@ export function adapt(name: string, given: Server, places: SharedPlace, where: W
     if (expansion.reference) return expansion.reference(variable);
     throw new CliError(
       "no-variable-reference",
-      `${place.client.label} cannot take ${variable} from the environment, so the secret itself would have to be in ${place.path}.`,
-      { hint: "Use --scope user, and give the value with --env or --header." },
+      `${expansion.skippedBy ?? place.client.label} cannot take ${variable} from the environment, so the secret itself would have to be in ${place.path}.`,
+      { hint: place.scope === "user" && isHttp(server.entry) ? GIVE_TOKEN : GIVE_VALUE },
     );
   });
   const launched = wslDistro && !isHttp(entry) ? throughWsl(entry, wslDistro) : entry;

@@ -15,6 +15,10 @@ export interface Where {
 export interface Dialect {
   format: ConfigFile["format"];
   table: string[];
+  /** The key of a second table of servers inside the first, which a file may have. */
+  innerTable?: string;
+  /** Keys in the table that hold the client's own settings, unless they hold a server. */
+  settingKeys?: string[];
   /** Only what it is known to fail on. */
   rejects: Syntax[];
   shape: Shape;
@@ -24,8 +28,11 @@ export interface Dialect {
 /** A file, with whatever differs there from the client's usual dialect. */
 export interface Location extends Partial<Dialect> {
   path: string;
-  /** A `deprecated` file is still read; an `ignored` one is not. Neither is chosen for writing. */
-  status?: "deprecated" | "ignored";
+  /**
+   * A `deprecated` file is still read, and an `ignored` one is not. A `borrowed` one is another
+   * client's, which only newer versions of this one read. None is chosen for writing.
+   */
+  status?: "deprecated" | "ignored" | "borrowed";
   /** A file that does not exist yet, and that the client would read instead if it did. */
   hiddenBy?: string;
   /** Set where the client runs on Windows, and we run in this WSL distribution. */

@@ -1,4 +1,5 @@
 import { basename, sep } from "node:path";
+import type { ServerEntry } from "../entry.ts";
 import type { Where } from "./client.ts";
 
 /** How a client rewrites the text in an entry. None has a way to escape it. */
@@ -12,6 +13,8 @@ export interface Expansion {
   unset?: "kept" | "erased" | "erased in env";
   /** How to refer to one of the client's own variables. */
   reference?(variable: string): string;
+  /** A program of the client that reads the same file and expands nothing. */
+  skippedBy?: string;
 }
 
 export const NO_EXPANSION: Expansion = {};
@@ -47,6 +50,18 @@ export const OPENCODE: Expansion = {
   unset: "erased",
   reference: (variable) => `{env:${variable}}`,
 };
+
+export const CLINE: Expansion = {
+  unsafe: /\$\{env:/,
+  pattern: ENV_PREFIX.pattern,
+  unset: "kept",
+  skippedBy: "Cline's CLI",
+};
+
+/** The first reference in an entry that one of the client's programs would pass on as text. */
+export function skippedReferenceIn(entry: ServerEntry, { skippedBy, pattern }: Expansion) {
+  return skippedBy && pattern ? JSON.stringify(entry).match(pattern)?.[0] : undefined;
+}
 
 /** The text in `value` that the client would take for the start of a reference. */
 export function unsafeTextIn(value: string, expansion: Expansion, platform: NodeJS.Platform) {

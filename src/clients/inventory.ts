@@ -1,7 +1,9 @@
 import { statSync } from "node:fs";
 import { type Config, readConfig } from "../config/config.ts";
+import { isFields, own } from "../config/format.ts";
 import { CliError } from "../errors.ts";
 import type { Where } from "./client.ts";
+import { isServerItself } from "./entries.ts";
 import type { ClientId, Scope } from "./ids.ts";
 import {
   fileOf,
@@ -45,14 +47,33 @@ function mayExist({ path }: Place): boolean {
 export async function readAll(all: Place[]): Promise<Reading[]> {
   const readings: Reading[] = [];
   for (const group of groupByTable(all.filter(mayExist))) {
-    const heeded = group.filter(({ status }) => status !== "ignored");
-    const places = heeded.length > 0 ? (heeded as SharedPlace) : group;
-    try {
-      readings.push({ places, config: await readConfig(fileOf(places)) });
-    } catch (error) {
-      if (!(error instanceof CliError)) throw error;
-      readings.push({ places, error });
-    }
+    const reading = await read(readersOf(group));
+    if (!reading.places[0].isInner || isInnerTable(reading, readings)) readings.push(reading);
   }
   return readings;
+}
+
+/** The clients that read a table, those whose own file it is first. */
+function readersOf(group: SharedPlace): SharedPlace {
+  const readers = [
+    ...group.filter(({ status }) => !status),
+    ...group.filter(({ status }) => status && status !== "ignored"),
+  ];
+  return readers.length > 0 ? (readers as SharedPlace) : group;
+}
+
+async function read(places: SharedPlace): Promise<Reading> {
+  try {
+    return { places, config: await readConfig(fileOf(places)) };
+  } catch (error) {
+    if (!(error instanceof CliError)) throw error;
+    return { places, error };
+  }
+}
+
+/** Whether the file has this inner table. What is wrong with the file, the outer one reports. */
+function isInnerTable({ places: [place], config }: Reading, earlier: Reading[]): boolean {
+  const outer = earlier.find(({ places }) => places[0].path === place.path)?.config;
+  const isThere = isFields(own(outer?.servers, place.innerTable ?? ""));
+  return isThere && config !== undefined && !isServerItself(config, place);
 }

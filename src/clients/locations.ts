@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Host } from "../host.ts";
 import type { Location, Where } from "./client.ts";
-import { EDITOR } from "./expansion.ts";
+import { DOLLAR } from "./expansion.ts";
 import {
   appSettings,
   localData,
@@ -52,8 +52,9 @@ export function claudeLogs({ host, projectDir }: Where, name: string) {
   return { path: join(cache, "claude-cli-nodejs", dashed(projectDir), `mcp-logs-${dashed(name)}`) };
 }
 
-export function vscodeFormat(folder: string): Location {
-  return { ...at(folder, "mcp.json"), status: "deprecated", table: ["servers"], expansion: EDITOR };
+/** A file of Claude Code or Copilot CLI, as newer versions of VS Code read it. */
+export function borrowedByVscode(...parts: string[]): Location {
+  return { ...at(...parts), status: "borrowed", table: ["mcpServers"], expansion: DOLLAR };
 }
 
 /** It reads only the first of the two that exists, and more strictly than its user file. */

@@ -16,6 +16,8 @@ export interface Place
     Pick<Location, "path" | "status" | "hiddenBy" | "wslDistro"> {
   client: Client;
   scope: Scope;
+  /** Set for the dialect's inner table, which counts only where the file has it. */
+  isInner?: boolean;
 }
 
 /** Places that are the same table in the same file, such as `.mcp.json` for three clients. */
@@ -36,7 +38,15 @@ export const labelsOf = (places: Place[]) => [...new Set(places.map(({ client })
 /** Every file that a client reads or once read in a scope, the one that wins first. */
 export function placesOf(client: Client, scope: Scope, where: Where): Place[] {
   const locations = client.scopes[scope]?.(where) ?? [];
-  return locations.map((location) => ({ ...client.dialect, ...location, client, scope }));
+  return locations.flatMap((location) =>
+    withInnerTable({ ...client.dialect, ...location, client, scope }),
+  );
+}
+
+function withInnerTable(place: Place): Place[] {
+  if (!place.innerTable) return [place];
+  const table = [...place.table, place.innerTable];
+  return [place, { ...place, table, settingKeys: [], isInner: true }];
 }
 
 /** The same, but none for a client whose folder cannot be found. */
@@ -64,7 +74,9 @@ export function selectedPlaces(selection: Selection, where: Where): Place[][] {
   return clients
     .map(clientOf)
     .map((client) =>
-      config ? [placeAt(config, client, scope, where)] : placesOf(client, scope, where),
+      config
+        ? withInnerTable(placeAt(config, client, scope, where))
+        : placesOf(client, scope, where),
     );
 }
 
@@ -76,9 +88,10 @@ function placeAt(path: string, client: Client, scope: Scope, where: Where): Plac
   const inProjects = [where.projectDir, ...repositories].flatMap((projectDir) =>
     knownPlacesOf(client, "project", { ...where, projectDir }),
   );
+  const borrowed = inProjects.filter(({ status }) => status === "borrowed");
   const alike =
     [...inScope, ...inProjects].find((place) => place.path === path) ??
-    inScope.find((place) => basename(place.path) === basename(path)) ??
+    [...inScope, ...borrowed].find((place) => basename(place.path) === basename(path)) ??
     inScope[0];
   const wslDistro = client.id === "claude-desktop" ? wslDistroOf(where.host) : undefined;
   return { ...client.dialect, client, scope, ...alike, path, status: undefined, wslDistro };
@@ -109,7 +122,7 @@ export function neighboursOf(places: SharedPlace, where: Where): Place[] {
   // Claude Desktop shares no file, and in WSL finding its own takes a process.
   return CLIENTS.filter(({ id }) => id !== "claude-desktop")
     .flatMap((client) => knownPlacesOf(client, places[0].scope, where))
-    .filter(({ status }) => status !== "ignored");
+    .filter(({ status }) => status !== "ignored" && status !== "borrowed");
 }
 
 export function fileOf(places: SharedPlace): ConfigFile {

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { type Config, readConfig } from "../config/config.ts";
 import { refuseUnwritable } from "../config/disk.ts";
 import { type Fields, own } from "../config/format.ts";
@@ -6,6 +5,9 @@ import type { EntryEdit } from "../config/write.ts";
 import { CliError, UsageError } from "../errors.ts";
 import { adapt } from "./adapt.ts";
 import type { Where } from "./client.ts";
+import { entriesOf } from "./entries.ts";
+import { skippedReferenceIn } from "./expansion.ts";
+import { readAll } from "./inventory.ts";
 import { merge } from "./merge.ts";
 import { nameProblem } from "./names.ts";
 import {
@@ -38,7 +40,9 @@ export async function planInstall(
   const problem = nameProblem(name, selection.clients);
   if (problem) throw new UsageError(problem, "Choose another with --name.");
   const targets: Place[] = [];
-  for (const places of selectedPlaces(selection, where)) targets.push(await targetOf(places, name));
+  for (const places of selectedPlaces(selection, where)) {
+    targets.push(...(await targetsOf(places, name)));
+  }
 
   const visible = targets.map((place) => {
     const cover = targets.find(({ path }) => path === place.hiddenBy);
@@ -51,22 +55,57 @@ export async function planInstall(
     const config = await readConfig(fileOf(places));
     if (config.rejection) throw config.rejection;
     await refuseHidingBareServers(config, places);
-    const old = own(config.servers, name);
+    const old = replaceableEntry(config, places[0], name);
     const { fields: entry, kept, dropped } = merge(old, fields, places[0].shape);
+    refuseSkippedReference(name, entry, places[0]);
     const action = actionFor(old, entry);
     changes.push(checked({ config, name, entry, places, action, kept, dropped, variables }));
   }
   return changes;
 }
 
-/** Of files that a client merges, the one that has the entry already, or else the first there is. */
-async function targetOf(places: Place[], name: string): Promise<Place> {
+/**
+ * Of files that a client merges, the one that has the entry already, or else the first there is.
+ * A new entry goes in that file's inner table if it has one. An entry in both tables is set in
+ * both, since versions of the client differ on which one wins.
+ */
+async function targetsOf(places: Place[], name: string): Promise<Place[]> {
   const current = places.filter((place) => !place.status);
-  const existing = current.length > 1 ? current.filter(({ path }) => existsSync(path)) : [];
-  for (const place of existing) {
-    if (own((await readConfig(fileOf([place]))).servers, name) !== undefined) return place;
+  const tables: Place[] = [];
+  const holding: Place[] = [];
+  for (const { places, config, error } of current.length > 1 ? await readAll(current) : []) {
+    if (error && holding.length === 0) throw error;
+    tables.push(places[0]);
+    if (config && own(entriesOf(config, places[0]), name)) holding.push(places[0]);
   }
-  return (existing[0] ?? current[0]) as Place;
+  const inFirstFile = (list: Place[]) => list.filter(({ path }) => path === list[0]?.path);
+  if (holding.length > 0) return inFirstFile(holding);
+  return tables.length > 0 ? inFirstFile(tables).slice(-1) : current.slice(0, 1);
+}
+
+/** The entry of this name, if any. Throws if the name is taken by something else. */
+function replaceableEntry(config: Config, place: Place, name: string): unknown {
+  const old = own(entriesOf(config, place), name);
+  if (old !== undefined || own(config.servers, name) === undefined) return old;
+  throw new CliError(
+    "not-a-server",
+    `In ${place.path}, "${name}" holds something other than a server.`,
+    {
+      hint: "It was left as it is. Choose another name with --name, or edit the file yourself.",
+    },
+  );
+}
+
+/** One can only come from the old entry, whose variables and headers are kept. */
+function refuseSkippedReference(name: string, fields: Fields, { shape, expansion, path }: Place) {
+  const entry = fromFields(fields, shape)?.entry;
+  const reference = entry && skippedReferenceIn(entry, expansion);
+  if (!reference) return;
+  throw new CliError(
+    "no-variable-reference",
+    `"${name}" in ${path} holds ${reference}, which ${expansion.skippedBy} passes on as text.`,
+    { hint: "Give the value itself with --env or --header, and pass --force." },
+  );
 }
 
 /** Copilot CLI reads servers at the top of a project's file, but only while it has no table. */

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import type { Fields } from "../config/format.ts";
+import { type Fields, own } from "../config/format.ts";
 import { desktopFiles, desktopIsRunning, desktopLog } from "./claude-desktop.ts";
 import type { Client, Dialect } from "./client.ts";
-import { BRACES, DOLLAR, EDITOR, ENV_PREFIX, NO_EXPANSION, OPENCODE } from "./expansion.ts";
+import { BRACES, CLINE, DOLLAR, EDITOR, ENV_PREFIX, NO_EXPANSION, OPENCODE } from "./expansion.ts";
 import { pathIn, xdgData } from "./folders.ts";
 import { CLIENT_IDS, type ClientId } from "./ids.ts";
 import * as files from "./locations.ts";
@@ -75,15 +75,15 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
   },
   vscode: {
     label: "VS Code",
-    dialect: { ...USUAL, expansion: DOLLAR },
+    dialect: { ...USUAL, table: ["servers"], expansion: EDITOR },
     scopes: {
       project: ({ projectDir }) => [
-        at(projectDir, ".mcp.json"),
-        files.vscodeFormat(join(projectDir, ".vscode")),
+        at(projectDir, ".vscode", "mcp.json"),
+        files.borrowedByVscode(projectDir, ".mcp.json"),
       ],
       user: ({ host }) => [
-        at(files.copilotHome(host), "mcp-config.json"),
-        files.vscodeFormat(files.vscodeHome(host)),
+        at(files.vscodeHome(host), "mcp.json"),
+        files.borrowedByVscode(files.copilotHome(host), "mcp-config.json"),
       ],
     },
     traces: (host) => [files.vscodeHome(host)],
@@ -167,6 +167,8 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     dialect: {
       ...USUAL,
       table: ["mcp"],
+      innerTable: "servers",
+      settingKeys: ["servers", "timeout"],
       shape: {
         ...USUAL.shape,
         stdio: { type: "local" },
@@ -185,7 +187,11 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     runsInTerminal: true,
     inherits: "all",
     logs: ({ host }) => at(xdgData(host), "opencode", "log"),
-    startupTimeout: { ms: 30_000, ...BY_TIMEOUT },
+    startupTimeout: {
+      ms: 30_000,
+      setting: BY_TIMEOUT.setting,
+      chosenMs: ({ timeout }) => Number(own(timeout, "startup") ?? timeout),
+    },
     reload: "Start a new opencode session.",
   },
   zed: {
@@ -215,7 +221,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     dialect: {
       ...STRICT,
       shape: { ...PLAIN, http: { type: "streamableHttp" }, honoursCwd: true },
-      expansion: { ...ENV_PREFIX, unsafe: /\$\{env:/, unset: "kept" },
+      expansion: CLINE,
     },
     scopes: { user: files.clineUser },
     traces: (host) => [files.clineHome(host), files.clineExtension(host)],

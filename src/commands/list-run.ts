@@ -1,3 +1,4 @@
+import { entriesOf } from "../clients/entries.ts";
 import { CLIENT_IDS, type ClientId, type Scope } from "../clients/ids.ts";
 import { allPlaces, readAll } from "../clients/inventory.ts";
 import { labelsOf, type Place, selectedPlaces } from "../clients/places.ts";
@@ -18,7 +19,7 @@ interface Row {
   label: string;
   scope: Scope;
   path: string;
-  state: "enabled" | "disabled" | "file not read" | "no command or URL";
+  state: "enabled" | "disabled" | "file not read" | "newer versions only" | "no command or URL";
   command?: string;
   args?: string[];
   env?: string[];
@@ -35,7 +36,7 @@ export async function list(context: Context, flags: ListFlags): Promise<Report> 
   const readings = await readAll(places);
 
   const servers = readings.flatMap(({ places, config }) =>
-    Object.entries(config?.servers ?? {}).flatMap(([name, raw]) =>
+    Object.entries(config ? entriesOf(config, places[0]) : {}).flatMap(([name, raw]) =>
       places.map((place) => describe(name, raw, place)),
     ),
   );
@@ -63,7 +64,8 @@ export async function list(context: Context, flags: ListFlags): Promise<Report> 
 
 function describe(name: string, raw: unknown, { client, scope, path, shape, status }: Place): Row {
   const server = fromFields(raw, shape);
-  const usable = server ? "enabled" : "no command or URL";
+  const enabled = status === "borrowed" ? "newer versions only" : "enabled";
+  const usable = server ? enabled : "no command or URL";
   const state = status === "ignored" ? "file not read" : isDisabled(raw) ? "disabled" : usable;
   const row: Row = { name, client: client.id, label: client.label, scope, path, state };
   if (!server) return row;

@@ -1,6 +1,8 @@
+import { isEntry } from "../clients/entries.ts";
 import { CLIENT_IDS } from "../clients/ids.ts";
 import { allPlaces } from "../clients/inventory.ts";
 import { type Place, selectedPlaces } from "../clients/places.ts";
+import { isBorrowed, refuseSurprisingOwners } from "../clients/sharing.ts";
 import { type Backup, copyOf } from "../config/backups.ts";
 import { realPathOf } from "../config/disk.ts";
 import { applyUndo, lastChanges, planUndo, type Undo } from "../config/undo.ts";
@@ -75,7 +77,7 @@ async function chooseBackups(context: Context, flags: RestoreFlags): Promise<Bac
   if (flags.config !== undefined || flags.client?.length) {
     const files =
       flags.config === undefined
-        ? selectedPlaces(selectionOf(context, flags.client ?? [], flags), where)
+        ? await filesOfClients(context, flags, changes)
         : [[{ path: resolveTyped(flags.config, host) }]];
     const found = [...new Set(files.flatMap(newestOf))];
     if (found.length > 0) return found;
@@ -111,10 +113,35 @@ async function chooseBackups(context: Context, flags: RestoreFlags): Promise<Bac
   return offered.filter(({ stem }) => chosen.includes(stem));
 }
 
+/** Each named client's files. One that it borrows counts only when its own have no change to undo. */
+async function filesOfClients(context: Context, flags: RestoreFlags, changes: Backup[]) {
+  const where = { host: context.host, projectDir: context.host.cwd };
+  const selection = selectionOf(context, flags.client ?? [], flags);
+  const isChanged = ({ path }: Place) =>
+    changes.some(({ realPath }) => realPath === realPathOf(path));
+  const files = selectedPlaces(selection, where).map((places) => {
+    const own = places.filter((place) => !isBorrowed(place));
+    return own.some(isChanged) ? own : places;
+  });
+  for (const place of files.flat().filter(isChanged)) {
+    await refuseSurprisingOwners(place, selection.clients, where);
+  }
+  return files;
+}
+
+/** The entry's name may since have come to stand for something else, such as a table of servers. */
+function withOnlyEntryUndone({ backup, entries: { now }, keepingEdits }: Undo): Buffer {
+  if (now === undefined || isEntry(now)) return keepingEdits();
+  const message = `In ${backup.path}, "${printable(backup.name)}" now holds something other than a server.`;
+  throw new CliError("not-a-server", message, {
+    hint: "It was left as it is. Edit the file yourself, or pass --force to put back the whole file.",
+  });
+}
+
 /** What the file is to hold. Edits made since our change go only if the person says so. */
 async function contentFor({ ui, host }: Context, undo: Undo, flags: RestoreFlags) {
   if (undo.state !== "edited" || flags.force) return undo.former;
-  if (flags.keepEdits) return undo.keepingEdits();
+  if (flags.keepEdits) return withOnlyEntryUndone(undo);
   const message = `${shownPath(undo.backup.path, host)} has been edited since ${deedOf(undo.backup)}.`;
   if (!ui.insist) {
     throw new CliError("edited-since", message, {
@@ -125,7 +152,7 @@ async function contentFor({ ui, host }: Context, undo: Undo, flags: RestoreFlags
     { value: "entry", label: "Only that entry", hint: "other edits stay" },
     { value: "file", label: "The whole file", hint: "the edits go, into a backup" },
   ]);
-  return choice === "file" ? undo.former : undo.keepingEdits();
+  return choice === "file" ? undo.former : withOnlyEntryUndone(undo);
 }
 
 async function preview({ ui, host }: Context, undos: Undo[], flags: RestoreFlags) {

@@ -1,7 +1,9 @@
-import { CLIENT_IDS, SCOPES } from "../clients/ids.ts";
+import { entriesOf } from "../clients/entries.ts";
+import { CLIENT_IDS, type ClientId, SCOPES } from "../clients/ids.ts";
 import { allPlaces, type Reading, readAll } from "../clients/inventory.ts";
-import { labelsOf, selectedPlaces } from "../clients/places.ts";
+import { labelsOf, type Place, selectedPlaces } from "../clients/places.ts";
 import { planRemoval } from "../clients/plan.ts";
+import { isBorrowed, ownersOf, refuseSurprisingOwners } from "../clients/sharing.ts";
 import { own } from "../config/format.ts";
 import { CliError, UsageError } from "../errors.ts";
 import { NAME } from "../self.ts";
@@ -38,8 +40,10 @@ export async function uninstall(
 }
 
 function holding(name: string, readings: Reading[]): Found[] {
-  return readings.filter((one): one is Found => own(one.config?.servers, name) !== undefined);
+  return readings.filter((one): one is Found => own(serversIn(one), name) !== undefined);
 }
+
+const serversIn = ({ config, places }: Reading) => (config ? entriesOf(config, places[0]) : {});
 
 const readEverywhere = ({ host }: Context) =>
   readAll(allPlaces(CLIENT_IDS, { host, projectDir: host.cwd }));
@@ -69,7 +73,28 @@ async function inNamedClients(context: Context, name: string, flags: UninstallFl
   const absence = `There is no server "${name}" in the ${selection.scope} scope of ${listed(lacking, "or")}.`;
   if (found.length === 0) throw notFound(absence, name, await readEverywhere(context));
   if (lacking.length > 0) ui.info(absence);
-  return found;
+  return sparingOwners(context, found, selection.clients);
+}
+
+/** A client's entry in a file that it borrows goes only when it has none in its own. */
+async function sparingOwners({ ui, host }: Context, found: Found[], named: ClientId[]) {
+  const where = { host, projectDir: host.cwd };
+  const hasOwn = ({ client }: Place) =>
+    found.some(({ places }) => places.some((one) => one.client.id === client.id && !one.status));
+  const chosen: Found[] = [];
+  for (const reading of found) {
+    const [place] = reading.places;
+    if (isBorrowed(place) && hasOwn(place)) {
+      const owners = listed(labelsOf(ownersOf(place, where)));
+      ui.info(
+        `The entry in ${shownPath(place.path, host)} stays for ${owners}. Newer versions of ${place.client.label} read it too.`,
+      );
+    } else {
+      await refuseSurprisingOwners(place, named, where);
+      chosen.push(reading);
+    }
+  }
+  return chosen;
 }
 
 async function chosenAtPrompt(context: Context, name: string, { scope }: UninstallFlags) {
@@ -94,7 +119,7 @@ async function chosenAtPrompt(context: Context, name: string, { scope }: Uninsta
 function notFound(message: string, name: string, readings: Reading[]): CliError {
   const elsewhere = holding(name, readings);
   const alike = readings
-    .flatMap(({ config }) => Object.keys(config?.servers ?? {}))
+    .flatMap((reading) => Object.keys(serversIn(reading)))
     .find((other) => other.toLowerCase() === name.trim().toLowerCase());
   const otherwise = alike ? `Did you mean "${alike}"?` : "The list command shows every server.";
   const hint = elsewhere.length > 0 ? `It is found with ${flagsFor(elsewhere)}.` : otherwise;

@@ -11,6 +11,7 @@ import type { Runtime } from "../host.ts";
 import type { Project } from "../languages/project.ts";
 import { desktopSurroundings } from "../probe/environment.ts";
 import type { Agenda } from "./agenda.ts";
+import { doubtAbout } from "./doubts.ts";
 import * as rules from "./entry-rules.ts";
 import { type Examination, launchFaults } from "./examine.ts";
 import { fileFaults } from "./file-rules.ts";
@@ -126,6 +127,8 @@ async function entryCase(
     return { ...base, faults: present(secret), skipped: "it is disabled" };
   const supplier = isFields(raw) && place.client.suppliedBy?.(raw);
   if (supplier) return { ...base, faults: [], skipped: `its command comes from ${supplier}` };
+  const doubt = doubtAbout(registered, inventory);
+  if (doubt) return { ...base, faults: present(doubt.fault, secret), skipped: doubt.reason };
   const misshapen = rules.shapeFault(registered);
   if (misshapen) return { ...base, faults: present(misshapen, secret) };
 

@@ -5,6 +5,7 @@ import { launchOf } from "../clients/launch.ts";
 import { isInProject, type Place } from "../clients/places.ts";
 import { secretsOnLine } from "../clients/secrets.ts";
 import { flattened, fromFields, URL_KEYS, valuesOf } from "../clients/shape.ts";
+import { isBorrowed } from "../clients/sharing.ts";
 import { type Fields, isFields, sameData } from "../config/format.ts";
 import { isHttp, type ServerEntry } from "../entry.ts";
 import type { Runtime } from "../host.ts";
@@ -92,10 +93,17 @@ function localProblem(fields: Fields, { client, shape }: Place): Problem {
 export function shadowFault(entry: Registered, { entries, where }: Inventory): Fault | undefined {
   const { client } = entry.place;
   const winner = entries.find(
-    ({ name, place }) => name === entry.name && place.client.id === client.id,
+    ({ name, place }) => name === entry.name && place.client.id === client.id && !isBorrowed(place),
   );
   if (!winner || sameData(winner.raw, entry.raw)) return undefined;
-  const { scope, path } = winner.place;
+  const { scope, path, table } = winner.place;
+  if (entry.place.isInner && path === entry.place.path) {
+    return warning(
+      "entry-shadowed",
+      `There is another entry of this name directly under "${table.join(".")}", and versions of ${client.label} differ on which one they use.`,
+      "Remove or rename one of the two.",
+    );
+  }
   return warning(
     "entry-shadowed",
     `Here ${client.label} uses the ${scope} entry of this name, in ${shownPath(path, where.host)}, and this one is hidden.`,

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { entriesOf } from "../clients/entries.ts";
 import type { Reading } from "../clients/inventory.ts";
 import { knownPlacesOf, labelsOf, type Place } from "../clients/places.ts";
 import { flattened, URL_KEYS } from "../clients/shape.ts";
@@ -66,14 +67,14 @@ function looksLikeEntry(value: unknown): boolean {
 }
 
 async function misplacedEntries({ places }: Reading, config: Config): Promise<FileFault[]> {
-  const [{ path, table }] = places;
+  const [{ path, table, innerTable }] = places;
   const [wanted = "", inner] = table;
   if (inner !== undefined) return [];
   const top = await settingsAt(path);
   const tables = Object.entries(top).filter(([key]) => key !== wanted && SERVER_TABLE.test(key));
   const candidates: [string, unknown][] = [
     ...tables.map(([key, value]): [string, unknown] => [`under "${key}"`, value]),
-    ['under "mcp.servers"', own(top.mcp, "servers")],
+    ['under "mcp.servers"', !innerTable && own(top.mcp, "servers")],
     // Other files hold all sorts of settings, some of them with a command.
     ["at the top level", /mcp|claude_desktop/.test(basename(path)) && top],
   ];
@@ -98,7 +99,7 @@ function unreadEntries(place: Place, config: Config, { where, entries }: Invento
     entries.some((other) => other.name === name && other.place.client.id === client.id);
   // Cline copies its old file once and leaves it, so what is only there may have been removed since.
   const found = client.id === "cline" ? warning : error;
-  return Object.keys(config.servers)
+  return Object.keys(entriesOf(config, place))
     .filter((name) => !isAlsoRead(name))
     .map((server) => ({
       server,

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Where } from "../clients/client.ts";
+import { membersOf } from "../clients/entries.ts";
 import { CLIENT_IDS, type ClientId, type Scope } from "../clients/ids.ts";
 import { allPlaces, type Reading, readAll } from "../clients/inventory.ts";
 import { launchOf } from "../clients/launch.ts";
@@ -39,7 +40,12 @@ export async function takeInventory(where: Where, { client, scope }: Filter): Pr
   const entries = all.flatMap((place) => {
     const config = readings.find(({ places }) => places.includes(place))?.config;
     if (!config || place.status === "ignored") return [];
-    return Object.entries(config.servers).map(([name, raw]) => ({ name, raw, place, config }));
+    return Object.entries(membersOf(config, place)).map(([name, raw]) => ({
+      name,
+      raw,
+      place,
+      config,
+    }));
   });
   return { where, readings, entries };
 }

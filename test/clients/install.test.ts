@@ -17,7 +17,12 @@ const command = process.execPath;
 function entryIn(box, id, scope) {
   const text = box.read(box.fileOf(id, scope));
   const data = id === "codex" ? parseToml(text) : JSON.parse(text);
-  const table = { codex: "mcp_servers", opencode: "mcp", zed: "context_servers" }[id];
+  const table = {
+    codex: "mcp_servers",
+    opencode: "mcp",
+    vscode: "servers",
+    zed: "context_servers",
+  }[id];
   return structuredClone(data[table ?? "mcpServers"].demo);
 }
 const entriesIn = (box, ids, scope) =>
@@ -25,7 +30,7 @@ const entriesIn = (box, ids, scope) =>
 
 test("one run gives all eleven clients their own form, and a second changes nothing", async () => {
   const box = clientBox();
-  const { report } = await box.install(CLIENT_IDS.join(), ["--env", "A=b=c"]);
+  await box.install(CLIENT_IDS.join(), ["--env", "A=b=c"]);
   const plain = { command, args: [TINY], env: { A: "b=c" } };
   const typed = { type: "stdio", ...plain };
   expect(entriesIn(box, CLIENT_IDS)).toEqual({
@@ -41,13 +46,10 @@ test("one run gives all eleven clients their own form, and a second changes noth
     windsurf: plain,
     cline: plain,
   });
-  const shared = report.registrations.filter(({ clients }) => clients.length > 1);
-  expect(shared).toMatchObject([{ clients: ["vscode", "copilot"] }]);
-  expect(shared[0].notes.join()).toContain("share this file");
 
   const again = await box.install(CLIENT_IDS.join());
   expect(again.report.registrations.map(({ outcome }) => outcome)).toEqual(
-    Array(10).fill("unchanged"),
+    Array(11).fill("unchanged"),
   );
 });
 
@@ -238,7 +240,7 @@ describe("a URL", () => {
 
   test("takes each client's own form, with its own reference to the token", async () => {
     const box = clientBox();
-    const ids = CLIENT_IDS.filter((id) => !["claude-desktop", "zed"].includes(id));
+    const ids = CLIENT_IDS.filter((id) => !["claude-desktop", "zed", "cline"].includes(id));
     await box.json(
       remote(ids.join(), url, "--no-verify", "--token-env", "T", "--header", "X-Team: a"),
     );
@@ -250,13 +252,12 @@ describe("a URL", () => {
     expect(entriesIn(box, ids)).toEqual({
       "claude-code": http,
       cursor: headers("${env:T}"),
-      vscode: http,
+      vscode: { type: "http", ...headers("${env:T}") },
       codex: { url, http_headers: { "X-Team": "a" }, bearer_token_env_var: "T" },
       gemini: http,
       copilot: http,
       opencode: { type: "remote", ...headers("{env:T}") },
       windsurf: { transport: "http", ...headers("${env:T}") },
-      cline: { type: "streamableHttp", ...headers("${env:T}") },
     });
   });
 

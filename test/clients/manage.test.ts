@@ -34,16 +34,16 @@ describe("uninstall", () => {
       "uninstall",
       "demo",
       "--client",
-      "vscode",
+      "copilot",
       "--scope",
       "project",
     ]);
-    expect(stderr).toContain("VS Code, Claude Code and Copilot CLI share this file");
+    expect(stderr).toContain("Copilot CLI and Claude Code share this file");
   });
 
   test("checks every file before it writes any", async () => {
     const box = clientBox();
-    const text = '{"mcpServers":{"demo":{}}}';
+    const text = '{"mcpServers":{"demo":{"command":"x"}}}';
     box.write(box.cursor, text);
     box.write(box.fileOf("zed"), "{");
     const { exitCode } = await box.cli(["uninstall", "demo", "--client", "cursor,zed"]);
@@ -66,7 +66,7 @@ test("list shows every server but no secret, past a file that cannot be read", a
       url: "https://example.com/s/hunter2aaaaaaaaaaaaaaaaa/mcp?token=hunter2",
       headers: { B: "hunter2" },
     },
-    "odd\x1b[2J": null,
+    "odd\x1b[2J": { args: [] },
   });
   write(".vscode/mcp.json", "servers", { old: { command: "x" } });
   write(join(box.home, ".claude/settings.json"), "mcpServers", { lost: { command: "x" } });
