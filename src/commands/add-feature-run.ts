@@ -62,7 +62,7 @@ export function addFeature(
         `Write its code at the TODO in ${source}.`,
         hasTest
           ? `Say what it should give in ${test}, and check it with: ${commands.test}`
-          : "It has no test, since the client that the tests share is gone.",
+          : "It has no test, since the tests' client is gone or cannot keep .env from the server.",
         "Clients see it when they next start the server.",
       ],
       report: { kind, name },

@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import type { Draft } from "../scaffold/draft.ts";
+import { checkUncommitted, isIgnoredBy } from "./env-file-guard.ts";
 
 export const ENV_FILE = ".env";
 
@@ -38,6 +40,8 @@ export function envLine(name: string, value: string): string {
 
 /** Sets a value in the private `.env`, and sees to it that Git ignores that file. */
 export function storeSecret(draft: Draft, name: string, value: string): void {
+  const ignored = draft.read(".gitignore") ?? "";
+  checkUncommitted(join(draft.dir, ENV_FILE), ignored);
   const line = envLine(name, value);
   const text = draft.read(ENV_FILE) ?? "";
   const isThere = [...text.matchAll(ASSIGNMENT)].some(([, assigned]) => assigned === name);
@@ -46,8 +50,6 @@ export function storeSecret(draft: Draft, name: string, value: string): void {
     : `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}${line}\n`;
   draft.write(ENV_FILE, edited, { private: true });
 
-  const ignored = draft.read(".gitignore") ?? "";
-  const lastRule = ignored.match(/^!?(\/|\*\*\/|\*)?\.env\*?(?=[ \t]*$)/gm)?.at(-1);
-  if (!lastRule || lastRule.startsWith("!"))
+  if (!isIgnoredBy(ignored, ENV_FILE))
     draft.write(".gitignore", `${ignored.trimEnd()}\n.env\n`.trimStart());
 }

@@ -1,4 +1,12 @@
+import type { LanguageId } from "../languages/project.ts";
 import { quote } from "../languages/quote.ts";
+import { ENV_FILE, readEnv } from "./env-file.ts";
+import { recordedSecrets, recordSecrets } from "./recorded-secrets.ts";
+import {
+  type DeclaredSetting,
+  readSettingsModule,
+  type SettingsModule,
+} from "./settings-module.ts";
 import { appendOnce, neededFile, sourcePath, type Target } from "./target.ts";
 
 export interface Setting {
@@ -14,57 +22,100 @@ export interface Setting {
   default?: string;
 }
 
-const MODULES = {
+interface Module {
+  file: string;
+  secretField(name: string): string;
+  optionalField(name: string): string;
+  fieldWithDefault(name: string, literal: string): string;
+}
+
+const MODULES: Record<LanguageId, Module> = {
   typescript: {
     file: "settings.ts",
-    /** The opening of the list of settings, then its lines, then whatever closes it. */
-    list: /(\bconst\s+Settings\s*=\s*z\s*\.object\(\s*\{)(.*?)(\s*^\}\s*\)|\s*\}\s*\)\s*;?\s*^(?:export )?type )/ms,
-    declared: /(?:^|[{,])\s*["']?([A-Za-z_]\w*)["']?\s*:\s*(secret\b)?/gm,
-    field: ({ name, secret, default: fallback }: Setting) =>
-      `${name}: ${secret ? "secret" : `z.string().${fallback === undefined ? "optional()" : `default(${quote(fallback)})`}`},`,
+    secretField: (name) => `${name}: secret,`,
+    optionalField: (name) => `${name}: z.string().optional(),`,
+    fieldWithDefault: (name, literal) => `${name}: z.string().default(${literal}),`,
   },
   python: {
     file: "settings.py",
-    list: /(^class Settings\b.*?:[^\n]*$)(.*?)(\s*^(?=\S))/ms,
-    declared: /^\s+([A-Za-z_]\w*)\s*:\s*((?:Optional\[)?SecretStr\b)?/gm,
-    field: ({ name, secret, default: fallback }: Setting) =>
-      `${name}: ${secret ? "SecretStr | None = None" : fallback === undefined ? "str | None = None" : `str = ${quote(fallback)}`}`,
+    secretField: (name) => `${name}: SecretStr | None = None`,
+    optionalField: (name) => `${name}: str | None = None`,
+    fieldWithDefault: (name, literal) => `${name}: str = ${literal}`,
   },
 };
+
+const ENV_EXAMPLE = ".env.example";
+/** A variable's line, which is a comment where the variable is optional. */
+const EXAMPLE_LINE = /^[# \t]*([A-Z]\w*)[ \t]*=/gm;
 
 export function settingsPath(target: Target): string {
   return sourcePath(target, MODULES[target.language].file);
 }
 
-/** The settings module is the one place where they are declared, by us or by the project's owner. */
-export function declaredSettings(target: Target): { name: string; secret: boolean }[] {
-  const { list, declared } = MODULES[target.language];
-  const fields = target.draft.read(settingsPath(target))?.match(list)?.[2] ?? "";
-  const code = fields.replace(/""".*?"""|^\s*\/\*.*?\*\/|^\s*(\/\/|#)[^\n]*/gms, "");
-  return [...code.matchAll(declared)].map(([, name = "", secret]) => ({
-    name,
-    secret: Boolean(secret),
-  }));
+/** A file that cannot be read declares nothing, which leaves the list of settings incomplete. */
+function readIfPossible({ draft }: Target, path: string): string {
+  try {
+    return draft.read(path) ?? "";
+  } catch {
+    return "";
+  }
 }
 
-export function declaredSecrets(target: Target): string[] {
-  return declaredSettings(target).flatMap(({ name, secret }) => (secret ? name : []));
+/** What the settings module declares. The record has the last word on which of them are secret. */
+function knownSettings(target: Target): SettingsModule {
+  const module = readSettingsModule(target.language, readIfPossible(target, settingsPath(target)));
+  const secrecy = new Map(module.settings.map(({ name, secret }) => [name, secret]));
+  for (const name of recordedSecrets(target))
+    if (secrecy.has(name) || !module.isComplete) secrecy.set(name, true);
+  return { ...module, settings: [...secrecy].map(([name, secret]) => ({ name, secret })) };
+}
+
+/** Where the settings module cannot be read in full, each of these that it may declare is a secret. */
+function settingsWithDoubts(target: Target, names: string[]): DeclaredSetting[] {
+  const { settings, isComplete } = knownSettings(target);
+  if (isComplete) return settings;
+  const example = readIfPossible(target, ENV_EXAMPLE).matchAll(EXAMPLE_LINE);
+  const doubtful = new Set([...[...example].map(([, name = ""]) => name), ...names]);
+  for (const { name } of settings) doubtful.delete(name);
+  return [...settings, ...[...doubtful].map((name) => ({ name, secret: name !== "LOG_LEVEL" }))];
+}
+
+const secretNames = (settings: DeclaredSetting[]) =>
+  settings.filter(({ secret }) => secret).map(({ name }) => name);
+
+/** The settings that we or the project's owner declared. */
+export function declaredSettings(target: Target): DeclaredSetting[] {
+  return settingsWithDoubts(target, []);
+}
+
+/** The names whose values must be guarded. `given` are variables that the server gets from elsewhere. */
+export function declaredSecrets(target: Target, given: string[] = []): string[] {
+  const stored = readEnv(readIfPossible(target, ENV_FILE)).keys();
+  const declared = secretNames(settingsWithDoubts(target, [...stored, ...given]));
+  return [...new Set([...declared, ...recordedSecrets(target)])];
 }
 
 /** The secrets that some tool cannot do without. In `.env.example`, an optional one is a comment. */
 export function neededSecrets(target: Target): string[] {
-  const example = target.draft.read(".env.example") ?? "";
-  return declaredSecrets(target).filter((name) => new RegExp(`^${name}=`, "m").test(example));
+  const example = target.draft.read(ENV_EXAMPLE) ?? "";
+  const listed = new Set(example.match(/^\w+(?==)/gm));
+  return secretNames(declaredSettings(target)).filter((name) => listed.has(name));
+}
+
+/** Copies the secrets' names into the record, those that the owner declared by hand too. */
+export function recordDeclaredSecrets(target: Target): void {
+  recordSecrets(target, secretNames(knownSettings(target).settings));
 }
 
 /** Types the setting in the settings module and lists it in `.env.example`, unless it is there. */
 export function declareSetting(target: Target, setting: Setting): void {
   const path = settingsPath(target);
-  const existing = declaredSettings(target).find(({ name }) => name === setting.name);
+  const existing = knownSettings(target).settings.find(({ name }) => name === setting.name);
   if (!existing) insertField(target, path, setting);
   else if (setting.secret && !existing.secret) {
     target.draft.conflict(path, `already declares ${setting.name}, and not as a secret`);
   }
+  if (setting.secret) recordDeclaredSecrets(target);
   const comment = setting.description.replace(/\s+/g, " ");
   const line =
     setting.secret && !setting.optional
@@ -72,7 +123,7 @@ export function declareSetting(target: Target, setting: Setting): void {
       : `# ${setting.name}=${(setting.default ?? "").replace(/\s+/g, " ")}`;
   appendOnce(
     target,
-    ".env.example",
+    ENV_EXAMPLE,
     new RegExp(`^[#\\s]*${setting.name}\\s*=`, "m"),
     `# ${comment}\n${line}`,
   );
@@ -81,21 +132,19 @@ export function declareSetting(target: Target, setting: Setting): void {
 function insertField(target: Target, path: string, setting: Setting): void {
   const text = neededFile(target, path, "settings are declared there");
   if (text === undefined) return;
-  const { list, field } = MODULES[target.language];
-  if (!list.test(text)) {
-    target.draft.conflict(
-      path,
-      `has no Settings list that can be found. Declare it by hand: ${field(setting)}`,
-    );
+  const field = fieldOf(MODULES[target.language], setting);
+  const { insertion } = readSettingsModule(target.language, text);
+  if (!insertion) {
+    const problem = `has no Settings list that can be found. Declare it by hand: ${field}`;
+    target.draft.conflict(path, problem);
     return;
   }
-  const edited = text.replace(list, (_, opening: string, fields: string, closing: string) => {
-    const indent = fields.match(/\n([ \t]+)\S/)?.[1] ?? "  ";
-    // Put first where the last field has no comma, which may lie before a comment.
-    if (target.language === "typescript" && !/,\s*(\/\/.*)?$/.test(fields)) {
-      return `${opening}\n${indent}${field(setting)}${fields}${closing}`;
-    }
-    return `${opening}${fields}\n${indent}${field(setting)}${closing}`;
-  });
-  target.draft.write(path, edited);
+  const { offset, indent } = insertion;
+  target.draft.write(path, `${text.slice(0, offset)}\n${indent}${field}${text.slice(offset)}`);
+}
+
+function fieldOf(module: Module, { name, secret, default: fallback }: Setting): string {
+  if (secret) return module.secretField(name);
+  if (fallback === undefined) return module.optionalField(name);
+  return module.fieldWithDefault(name, quote(fallback));
 }

@@ -27,6 +27,8 @@ export interface ProjectRecord {
   package?: string;
   /** The one that was chosen. A lock file or an environment that is there counts for more. */
   packageManager?: string;
+  /** Names of secrets. The settings module may declare more. */
+  secrets?: string[];
 }
 
 /** An MCP project on disk, ours or anyone's. */

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { CliError } from "../errors.ts";
 
 /** From a path in the bundle, with forward slashes, to the file that goes there. */
@@ -8,12 +8,13 @@ export type Contents = Map<string, string>;
 const MAX_BYTES = 512 * 2 ** 20;
 const MAX_FILES = 65_000;
 
-/** A shorter value may well be an ordinary word. */
-const SHORTEST_SOUGHT = 8;
-
 /** Hidden files are where tools keep settings and keys. */
+const HIDDEN = /(^|\/)\./;
+/** Such as prod.env and prod.env.bak, but not the module process.env.js. */
+const ENV_FILE = /\.env($|[/~]|\.(?![cm]?js$))/i;
+
 export function isPrivate(path: string): boolean {
-  return /(^|\/)\.|\.env$/i.test(path);
+  return HIDDEN.test(path) || ENV_FILE.test(path);
 }
 
 const NOT_FOR_RUNNING =
@@ -38,23 +39,4 @@ export function checkSize(contents: Contents): void {
     `The bundle would hold ${megabytes(total)} in ${contents.size} files. The limits are ${megabytes(MAX_BYTES)} and ${MAX_FILES} files.`,
     { evidence: largest.map(({ path, size }) => `${megabytes(size)}  ${path}`).join("\n") },
   );
-}
-
-/** Leaving out `.env` is not enough where a value was pasted into a source or a document. */
-export function checkForSecrets(contents: Contents, secrets: [string, string][]): void {
-  const sought = secrets.filter(([, value]) => value.length >= SHORTEST_SOUGHT);
-  if (sought.length === 0) return;
-  const leaks = [...contents].flatMap(([path, file]) => {
-    const bytes = readFileSync(file);
-    return sought.flatMap(([name, value]) =>
-      bytes.includes(value) || bytes.includes(JSON.stringify(value).slice(1, -1))
-        ? `${path} holds the value of ${name}`
-        : [],
-    );
-  });
-  if (leaks.length === 0) return;
-  throw new CliError("secret-in-bundle", "The bundle would give away a secret, so none was made.", {
-    evidence: leaks.join("\n"),
-    hint: "Take the value out of that file, or out of the source that it is built from.",
-  });
 }

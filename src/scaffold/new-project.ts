@@ -1,3 +1,4 @@
+import { recordDeclaredSecrets } from "../generate/settings.ts";
 import type { Target } from "../generate/target.ts";
 import { INSPECTOR, projectCommands } from "../languages/commands.ts";
 import { type LanguageId, PROJECT_FORMAT } from "../languages/project.ts";
@@ -60,7 +61,16 @@ export function draftProject(blueprint: Blueprint): Target {
   const draft = new Draft(dir, { blank: true });
   for (const overlay of overlays) addOverlay(draft, language, overlay, values);
   if (language === "typescript") addNodeManifests(draft, blueprint);
-  return { draft, language, name: blueprint.name, package: module, packageManager, platform };
+  const target = {
+    draft,
+    language,
+    name: blueprint.name,
+    package: module,
+    packageManager,
+    platform,
+  };
+  recordDeclaredSecrets(target);
+  return target;
 }
 
 export function testedPythonVersions(): Record<string, string> {

@@ -155,18 +155,18 @@ describe("the launcher", () => {
     );
   });
 
-  test("hides a secret whose schema the owner has added to, but not one too short to tell", async () => {
+  test("hides a secret whose schema the owner has added to, and a short one that stands alone", async () => {
     const settings = box.read("my tools/src/settings.ts");
     onTestFinished(() => void box.write("my tools/src/settings.ts", settings));
     const more = 'LONG: secret.describe("A key").default("none"), SHORT: secret, GITHUB_TOKEN:';
     box.write("my tools/src/settings.ts", settings.replace("GITHUB_TOKEN:", more));
     setTool(
-      "throw new ToolError(`api ${process.env.LONG}`);",
+      "throw new ToolError(`rapid api ${process.env.LONG}`);",
       'import { ToolError } from "../errors.ts";',
     );
     await withServer(
       report.entry,
-      async ({ error }) => expect(await error("mine")).toBe("api [redacted]"),
+      async ({ error }) => expect(await error("mine")).toBe("rapid [redacted] [redacted]"),
       {
         env: { LONG: "hunter2-secret", SHORT: "api" },
       },

@@ -6,7 +6,7 @@ import { filesIn } from "../../src/files.ts";
 import { succeeds } from "../support/sandbox.ts";
 
 /** As Docker reads it: the last rule that matches a path, or a folder above it, decides. */
-function buildContext(dir) {
+export function buildContext(dir) {
   const rules = readFileSync(join(dir, ".dockerignore"), "utf8").match(/^[^#\s].*/gm);
   // Docker's wildcards match a leading dot too.
   const undotted = (path) => path.replace(/(^|\/)\./g, "$1_");

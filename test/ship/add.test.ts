@@ -190,7 +190,8 @@ test("without npm's lock file, the indirect dependencies are held at the locked 
 test("a Python project keeps its own version of PyJWT", async () => {
   const box = project("python");
   box.edit("pyproject.toml", (text) => text.replace("dependencies = [", '$&"PyJWT>=2.13",'));
-  expect(await box.add(addHttp)).not.toContain("pyproject.toml");
+  await box.add(addHttp);
+  expect(box.read("pyproject.toml").match(/pyjwt/gi)).toHaveLength(1);
 });
 
 test("an item is added to a TOML array in any layout, and nothing else changes", () => {

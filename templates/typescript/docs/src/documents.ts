@@ -6,13 +6,16 @@ import { PROJECT_ROOT } from "./settings.ts";
 
 const DOCS = join(PROJECT_ROOT, "docs");
 const MAX_LINK_HOPS = 40;
+/** A hidden file or folder, or a file of settings such as prod.env or prod.env.bak. */
+const PRIVATE = /(^|[\\/])\.|\.env($|[\\/.~])/i;
 
-/** The real path of a file under docs/. Nothing outside it can be read, or even detected. */
+/** The real path of a file under docs/. Nothing private or outside can be read or detected. */
 export async function findDocument(path: string): Promise<string> {
   const root = await followLinks(DOCS);
   const inside = (file: string) => {
     if (file !== root && !file.startsWith(root + sep))
       throw new ToolError("Path escapes allowed root");
+    if (PRIVATE.test(relative(root, file))) throw new ToolError("File not found");
     return file;
   };
   // People write both example.txt and docs/example.txt.
@@ -34,7 +37,7 @@ async function followLinks(path: string, hops = 0): Promise<string> {
   return target ? followLinks(resolve(folder, target), hops + 1) : file;
 }
 
-/** The files under docs/, as relative paths. Links and hidden files are left out. */
+/** The files under docs/, as relative paths. Links and private files are left out. */
 export async function listDocuments(): Promise<string[]> {
   const entries = existsSync(DOCS)
     ? await readdir(DOCS, { recursive: true, withFileTypes: true })
@@ -42,7 +45,7 @@ export async function listDocuments(): Promise<string[]> {
   return entries
     .filter((entry) => entry.isFile())
     .map((entry) => relative(DOCS, join(entry.parentPath, entry.name)).replaceAll(sep, "/"))
-    .filter((path) => !/(^|\/)\./.test(path))
+    .filter((path) => !PRIVATE.test(path))
     .sort();
 }
 

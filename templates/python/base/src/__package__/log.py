@@ -35,9 +35,9 @@ class JsonFormatter(logging.Formatter):
 def loggable(value: object, depth: int = 0) -> object:
     """The value as JSON's types, as far as it has them. Anything else is logged as its text."""
     if value is None or isinstance(value, int) or isinstance(value, float) and isfinite(value):
-        return value
+        return value if redact(str(value)) == str(value) else redact(str(value))
     if isinstance(value, dict) and depth < MAX_DEPTH:
-        return {str(key): loggable(inner, depth + 1) for key, inner in value.items()}
+        return {redact(str(key)): loggable(inner, depth + 1) for key, inner in value.items()}
     if isinstance(value, list | tuple) and depth < MAX_DEPTH:
         return [loggable(inner, depth + 1) for inner in value]
     return redact(str(value))
@@ -50,13 +50,14 @@ class RedactedStream(io.TextIOWrapper):
 
 
 def configure_logging() -> None:
+    # It keeps the plain stderr: a log line is masked value by value, so that it stays JSON.
+    handler = logging.StreamHandler(sys.__stderr__)
+    handler.setFormatter(JsonFormatter())
     # Clients save all of stderr, so a stray print or a traceback must not hold a secret either.
     stderr = io.FileIO(2, "w", closefd=False)
     sys.stderr = RedactedStream(
         io.BufferedWriter(stderr), "utf-8", "backslashreplace", line_buffering=True
     )
-    handler = logging.StreamHandler()
-    handler.setFormatter(JsonFormatter())
     logging.basicConfig(level=settings.LOG_LEVEL.upper(), handlers=[handler])
     # It would log each request's whole URL, which may hold a key.
     logging.getLogger("httpx2").setLevel(logging.WARNING)

@@ -13,9 +13,12 @@ from .settings import PROJECT_ROOT
 
 DOCS = (PROJECT_ROOT / "docs").resolve()
 
+PRIVATE = re.compile(r"^\.|\.env($|[.~])", re.IGNORECASE)
+"""The name of a hidden file or folder, or of a file of settings such as prod.env.bak."""
+
 
 def find_document(path: str) -> Path:
-    """The real path of a file under docs/. Nothing outside it can be read, or even detected."""
+    """The real path of a file under docs/. Nothing private or outside can be read or detected."""
     if "\0" in path:
         raise ToolError("File not found")
     # People write both example.txt and docs/example.txt.
@@ -32,14 +35,19 @@ def find_document(path: str) -> Path:
 def inside_docs(path: str) -> Path:
     if not Path(path).is_relative_to(DOCS):
         raise ToolError("Path escapes allowed root")
+    if is_private(Path(path)):
+        raise ToolError("File not found")
     return Path(path)
 
 
+def is_private(file: Path) -> bool:
+    return any(PRIVATE.search(name) for name in file.relative_to(DOCS).parts)
+
+
 def list_documents() -> list[str]:
-    """The files under docs/, as relative paths. Links and hidden files are left out."""
+    """The files under docs/, as relative paths. Links and private files are left out."""
     files = (file for file in DOCS.rglob("*") if file.is_file() and file == file.resolve())
-    paths = (file.relative_to(DOCS).as_posix() for file in files)
-    return sorted(path for path in paths if "/." not in f"/{path}")
+    return sorted(file.relative_to(DOCS).as_posix() for file in files if not is_private(file))
 
 
 @contextmanager
