@@ -1,94 +1,112 @@
-import { isSecretSetting, WHOLE_REFERENCE } from "./secret-names.ts";
+// Replaces known values in text. Which values are secret is decided in secrets/.
+
+export { isSecret, secretsIn, secretsInText } from "./secrets/patterns.ts";
 
 export const MASK = "********";
 
-/** Masking shorter values would blank out ordinary words and numbers. */
-const SHORTEST_MASKED = 4;
+/** A shorter value is masked only where it stands alone, since many words and numbers hold it. */
+const SHORTEST_INSIDE_WORDS = 4;
 
-const WELL_KNOWN_TOKEN =
-  /\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hf_|npm_|AKIA|AIza|eyJ)[\w.-]{16,}/g;
-const URL_PASSWORD = /(?<=:\/\/[^/:@\s]{0,256}:)[^/\s]+(?=@)/g;
-const AFTER_SCHEME = /(?<=\b(?:Bearer|Basic|Authorization: ?token) )[^\s"'\\]+/gi;
-const SCHEME = /^(?:Bearer|Basic|token)(?: +|$)/i;
-/** A name and its value: bare, in quotes as in JSON (which may itself be quoted), and a JSON number. */
-const ASSIGNMENTS = [
-  // A header as one argument, which mcp-remote advises to write without a space.
-  /^(?<name>x-[\w-]+|api-?key|authorization|private-token):(?=(?<value>\S.{0,4096}))/dgi,
-  /(?<![\w-])(?<name>[\w-]+)(?:=|: +)(?!\\?["'])(?=(?<value>[^&;\s"']{1,4096}))/dg,
-  /(?<![\w-])(?<name>[\w-]+)\\?["']?\s*[:=]\s*(?=(?<quote>\\?["'])(?<value>(?:\\.|[^\\])*?)\k<quote>)/dg,
-  /(?<![\w-])(?<name>[\w-]+)\\?["']\s*:\s*(?=(?<value>\d+|\[\s*"[^\]]{1,4096}\]))/dg,
-];
+const AUTH_SCHEME = /^(?:Bearer|Basic|token) +/i;
+const LINE_BREAK = /[\r\n]|\\[rn]/;
+const LETTER_OR_DIGIT = /[\p{L}\p{N}]/u;
+/** A word goes on past the mark in `1.2`, `x-ray` and `it's`. */
+const ENDS_IN_WORD = /[\p{L}\p{N}_][.'-]?$/u;
+const STARTS_IN_WORD = /^[.'-]?[\p{L}\p{N}_]/u;
+const ENDS_IN_ESCAPE = /(?:\\[nrt]|\[\d{1,2}m|\bb')$/;
 
-/** Letters and digits that look random. A UUID or a slug is broken up too often to count. */
-const isOpaque = (word: string) =>
-  word.split(/[^A-Za-z0-9]/).some((run) => run.length >= 20 && /\d/.test(run) && /\D/.test(run));
-
-type Found = { secret: string; start: number };
-
-function findSecrets(text: string): Found[] {
-  const matchesOf = (...patterns: RegExp[]) => patterns.flatMap((one) => [...text.matchAll(one)]);
-  const assigned = matchesOf(...ASSIGNMENTS).flatMap(({ groups, indices }) => {
-    const { name = "", value = "" } = groups ?? {};
-    const isOnlyScheme = /auth/i.test(name) && value.replace(SCHEME, "") === "";
-    const start = indices?.groups?.value?.[0] ?? 0;
-    return isSecretSetting(name, value) && !isOnlyScheme ? { secret: value, start } : [];
-  });
-  // Webhooks and some hosted servers have a key in their path.
-  const origin = text.match(/^https?:\/\/[^/?]+/)?.[0];
-  const inPath = origin
-    ? matchesOf(/[^/?&=]+/g).filter((part) => part.index > origin.length && isOpaque(part[0]))
-    : [];
-  const marked = [...matchesOf(WELL_KNOWN_TOKEN, URL_PASSWORD, AFTER_SCHEME), ...inPath];
-  return [...assigned, ...marked.map((match) => ({ secret: match[0], start: match.index }))].filter(
-    ({ secret }) => !WHOLE_REFERENCE.test(secret),
-  );
+export interface Span {
+  start: number;
+  end: number;
 }
 
-/** The parts of a word, a value or a URL that look like secrets. */
-export function secretsInText(text: string): string[] {
-  return findSecrets(text).map(({ secret }) => secret);
-}
-
-/** The text with those parts masked where they stand, so that a name which holds one is spared. */
-export function maskedText(text: string): string {
+/** The text with one mask in place of each run of overlapping spans. */
+export function maskSpans(text: string, spans: Span[]): string {
   let shown = "";
-  let end = 0;
-  for (const { secret, start } of findSecrets(text).sort((a, b) => a.start - b.start)) {
-    if (start >= end) shown += text.slice(end, start) + MASK;
-    end = Math.max(end, start + secret.length);
+  let done = 0;
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    if (start >= done) shown += text.slice(done, start) + MASK;
+    done = Math.max(done, end);
   }
-  return shown + text.slice(end);
+  return shown + text.slice(done);
 }
 
-/** Whether a variable or a header should be kept out of a repository. */
-export function isSecret(name: string, value: string): boolean {
-  const isPath = /^([A-Za-z]:)?[\\/.~]/.test(value);
-  return (
-    isSecretSetting(name, value) || secretsInText(value).length > 0 || (!isPath && isOpaque(value))
-  );
+function percentDecoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    // A stray % was meant as it stands.
+    return text;
+  }
 }
 
-/** The values among variables or headers that must never be shown, and the secrets inside them. */
-export function secretsIn(values: Record<string, string | undefined>): string[] {
-  return Object.entries(values).flatMap(([name, value = ""]) => {
-    const isWorkingFolder = /^(OLD)?PWD$/.test(name) && /^([A-Za-z]:)?[\\/]/.test(value);
-    return !isWorkingFolder && isSecret(name, value) ? [value, ...secretsInText(value)] : [];
-  });
+/** An @ may be part of the password, or may come after the host, so both readings count. */
+function urlPasswordsIn(secret: string): string[] {
+  const scheme = secret.indexOf("://");
+  const colon = secret.indexOf(":", scheme + 3);
+  if (scheme === -1 || colon === -1) return [];
+  return [secret.indexOf("@", colon), secret.lastIndexOf("@")]
+    .filter((at) => at > colon)
+    .map((at) => secret.slice(colon + 1, at))
+    .flatMap((password) => [password, percentDecoded(password)]);
 }
 
-/** How a server may print a secret: bare, read out of JSON, or as a string of either language. */
-function spellingsOf(secret: string): string[] {
-  const inJson = JSON.stringify(secret).slice(1, -1);
+/** The secret, and the pieces of it that a program may print on their own. */
+function piecesOf(secret: string): string[] {
+  const lines = secret.split(LINE_BREAK).map((line) => line.trim());
+  return [
+    secret,
+    secret.replace(AUTH_SCHEME, ""),
+    ...lines.filter((line) => LETTER_OR_DIGIT.test(line)),
+    ...urlPasswordsIn(secret),
+  ].filter((piece) => piece.trim());
+}
+
+const unicodeEscape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** How a server may print a value: bare, read out of JSON, in a URL, or as a string literal. */
+function spellingsOf(value: string): string[] {
+  const inJson = JSON.stringify(value).slice(1, -1);
   const inRepr = inJson.replaceAll('\\"', '"');
-  const unescaped = secret.replace(/\\(["\\/])/g, "$1");
-  const bare = secret.replace(SCHEME, "");
-  return [secret, bare, unescaped, inJson, inRepr, inRepr.replaceAll("'", "\\'")];
+  return [
+    value,
+    value.replace(/\\(["\\/])/g, "$1"),
+    inJson,
+    inJson.replace(/[^ -~]/g, unicodeEscape),
+    inRepr,
+    inRepr.replaceAll("'", "\\'"),
+    // Through a Buffer, since half of a surrogate pair would throw.
+    encodeURIComponent(Buffer.from(value).toString()),
+  ];
+}
+
+function standsAlone(text: string, { start, end }: Span): boolean {
+  const before = text.slice(Math.max(0, start - 4), start);
+  const startsWord = !ENDS_IN_WORD.test(before) || ENDS_IN_ESCAPE.test(before);
+  return startsWord && !STARTS_IN_WORD.test(text.slice(end, end + 2));
+}
+
+function spansOf(value: string, text: string): Span[] {
+  const spans: Span[] = [];
+  for (let at = text.indexOf(value); at !== -1; at = text.indexOf(value, at + value.length)) {
+    spans.push({ start: at, end: at + value.length });
+  }
+  if (value.length >= SHORTEST_INSIDE_WORDS) return spans;
+  // Punctuation alone would match the syntax of whatever is printed, and the mask itself.
+  const isSyntax = value.length === 1 && !LETTER_OR_DIGIT.test(value);
+  return spans.filter((span) => !isSyntax && standsAlone(text, span));
+}
+
+/** Gives a function that masks these secrets. In data, apply it to each string, not to the JSON. */
+export function redactor(secrets: string[]): (text: string) => string {
+  const spellings = [...new Set(secrets.flatMap(piecesOf).flatMap(spellingsOf))];
+  return (text) =>
+    maskSpans(
+      text,
+      spellings.flatMap((spelling) => spansOf(spelling, text)),
+    );
 }
 
 export function redact(text: string, secrets: string[]): string {
-  const spellings = secrets.filter(({ length }) => length >= SHORTEST_MASKED).flatMap(spellingsOf);
-  return [...new Set(spellings)]
-    .filter(({ length }) => length >= SHORTEST_MASKED)
-    .sort((a, b) => b.length - a.length)
-    .reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
+  return redactor(secrets)(text);
 }

@@ -1,11 +1,11 @@
 // Tells a secret from an ordinary setting, by its name and the form of its value.
 
 export const WHOLE_REFERENCE =
-  /^(?:(?:Bearer|Basic|[Tt]oken) )?(?:\$?\{(?:env:|input:)?[\w-]+\}|\$[A-Z_]+)$/;
+  /^(?:(?:Bearer|Basic|[Tt]oken) )?(?:(?:\$\{(?:env:|input:)?|\{env:)[\w-]+\}|\$[A-Z_]+)$/;
 
 const SECRET_WORD =
-  /token(?!i[sz])|secret|passw|passphrase|credential|cookie|api_?key|authorization|(?<!mon|don|tur|hoc|joc|whis|hot)key$|(^|_)(key|pass|pwd|pat|auth|dsn)($|_)/;
-const PASSWORD = /passw|passphrase|(^|_)(pass|pwd)($|_)/;
+  /token(?!i[sz])|secret|passw|passphrase|credential|cookie|api_?key|authorization|(?<!mon|don|tur|hoc|joc|whis|hot)key$|(^|_)(key|pass|passcode|pwd?|pat|pin|psk|otp|salt|sig|auth|dsn)($|_)/;
+const PASSWORD = /passw|passphrase|(^|_)(pass|pwd?)($|_)/;
 
 /** `--token-file` says where a secret is, and `AUTH_METHOD` how one is used. */
 const ABOUT_A_SECRET =
@@ -31,10 +31,10 @@ const ORDINARY: [name: RegExp, value: RegExp][] = [
 const PATH =
   /^(\.\.?|~|[A-Za-z]:|\$\{\w+\})[\\/]|^\/(home|Users|root|etc|run|var|opt|srv|mnt|tmp|usr)\/|^[\w ./\\-]+\.(json|pem|key|p8|p12|pfx|crt|txt|ya?ml|toml)$/;
 
-const snakeCase = (name: string) =>
+export const snakeCase = (name: string) =>
   name
     .replace(/([a-z])([A-Z])/g, "$1_$2")
-    .replaceAll("-", "_")
+    .replace(/[-. ]/g, "_")
     .toLowerCase();
 
 /** Whether a variable, header or flag of this name usually holds a secret. */

@@ -2,12 +2,11 @@ import { isAbsolute } from "node:path";
 import type { Fields } from "../config/format.ts";
 import { isHttp, type ServerEntry, type StdioEntry } from "../entry.ts";
 import { CliError } from "../errors.ts";
-import { isSecret } from "../redact.ts";
 import type { Where } from "./client.ts";
+import { type GivenServer, withoutSecrets } from "./committed.ts";
 import { unsafeTextIn } from "./expansion.ts";
-import { isInProject, type Place, type SharedPlace } from "./places.ts";
-import { secretsOnLine } from "./secrets.ts";
-import { inlined, type Server, toFields, valuesOf, withValues } from "./shape.ts";
+import type { Place, SharedPlace } from "./places.ts";
+import { inlined, toFields, valuesOf } from "./shape.ts";
 
 const GIVE_VALUE = "Use --scope user, and give the value with --env or --header.";
 const GIVE_TOKEN =
@@ -21,10 +20,15 @@ export interface Adapted {
 }
 
 /** Throws where a client cannot take the server, or would not start it as given. */
-export function adapt(name: string, given: Server, places: SharedPlace, where: Where): Adapted {
+export function adapt(
+  name: string,
+  given: GivenServer,
+  places: SharedPlace,
+  where: Where,
+): Adapted {
   const [place] = places;
   const { shape, expansion, wslDistro } = place;
-  const server = isInProject(place, where) ? withoutSecrets(name, given, place) : given;
+  const server = withoutSecrets(name, given, place, where);
   for (const reader of places) {
     refuseUnsupported(server.entry, reader);
     refuseExpandable(server.entry, reader, where.host.platform);
@@ -42,27 +46,6 @@ export function adapt(name: string, given: Server, places: SharedPlace, where: W
   });
   const launched = wslDistro && !isHttp(entry) ? throughWsl(entry, wslDistro) : entry;
   return { fields: toFields({ entry: launched, references: {} }, shape), variables };
-}
-
-function withoutSecrets(name: string, { entry, references }: Server, place: Place): Server {
-  if (secretsOnLine(entry).length > 0) {
-    const part = isHttp(entry) ? "The URL" : "An argument";
-    throw new CliError(
-      "secret-in-project",
-      `${part} holds what looks like a secret, and ${place.path} may be committed.`,
-      { hint: `Pass it with ${isHttp(entry) ? "--token-env" : "--env"}, or use --scope user.` },
-    );
-  }
-  const values = { ...valuesOf(entry) };
-  const all = { ...references };
-  for (const [key, value] of Object.entries(values)) {
-    if (!isSecret(key, value)) continue;
-    delete values[key];
-    const bearer = isHttp(entry) && /^authorization$/i.test(key) && /^bearer /i.test(value);
-    const derived = `${name}_${bearer ? "token" : key}`.toUpperCase().replace(/\W+/g, "_");
-    all[key] = { variable: isHttp(entry) ? derived.replace(/^(?=\d)/, "_") : key, bearer };
-  }
-  return { entry: withValues(entry, values), references: all };
 }
 
 function refuseUnsupported(entry: ServerEntry, { client, shape }: Place): void {

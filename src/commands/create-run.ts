@@ -135,7 +135,9 @@ async function settleRest(
     );
   }
   const entry = { ...(await generatedEntry(language, dir, context)), env: Object.fromEntries(env) };
-  const request = { name, entry, clients, scope, projectDir: dir, force, dryRun };
+  // The launcher's path is public, whatever the new folder is called.
+  const cleared = [...(flags.public ?? []), ...entry.args];
+  const request = { name, entry, clients, scope, cleared, projectDir: dir, force, dryRun };
   const { target, files, additions } = await planFiles(blueprint, extras);
   const secretNames = await secretsAmongVariables(context, target, flags);
   const registration = await planRegistration(context, request);

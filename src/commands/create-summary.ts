@@ -1,7 +1,8 @@
 import { isAbsolute, relative } from "node:path";
+import { maskedValue } from "../clients/secrets.ts";
 import type { CliError } from "../errors.ts";
 import { projectCommands } from "../languages/commands.ts";
-import { MASK, secretsIn } from "../redact.ts";
+import { MASK } from "../redact.ts";
 import { EXAMPLE_TOOLS } from "../scaffold/example-tools.ts";
 import { nameFromFolder } from "../scaffold/names.ts";
 import { selfCommand } from "../self.ts";
@@ -82,13 +83,14 @@ function folderAsTyped({ host }: Context, { blueprint: { dir } }: Creation): str
   return /^[-~]/.test(near) ? `./${near}` : near;
 }
 
-function clientWords({ request: { clients }, flags, secretNames }: Creation): string[] {
-  const variables = (flags.env ?? []).flatMap(([key, value]) =>
-    flagWords(
-      "--env",
-      `${key}=${secretNames.includes(key) || secretsIn({ [key]: value }).length > 0 ? MASK : value}`,
-    ),
-  );
+function clientWords({ request, flags, secretNames, registration }: Creation): string[] {
+  const { clients } = request;
+  const cleared = [...(flags.public ?? []), ...(registration.confirmedPublic ?? [])];
+  const variables = (flags.env ?? []).flatMap(([key, value]) => {
+    const shown = secretNames.includes(key) ? MASK : maskedValue(key, value, cleared);
+    const isCleared = shown === value && maskedValue(key, value) !== value;
+    return [...flagWords("--env", `${key}=${shown}`), ...flagWords("--public", isCleared && key)];
+  });
   return [
     ...flagWords("--client", clients.join(",")),
     ...flagWords("--scope", flags.scope),

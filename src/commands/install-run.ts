@@ -18,6 +18,7 @@ import {
   previewRegistration,
   type Request,
 } from "./register.ts";
+import { refuseDeclaredSecrets } from "./register-public.ts";
 import { showRegistrations, snippetOf } from "./register-report.ts";
 import { selectionOf } from "./register-selection.ts";
 import { isUrl } from "./remote.ts";
@@ -40,6 +41,7 @@ export async function install(
     name,
     entry: await source.entry(),
     references: source.references,
+    cleared: flags.public,
     projectDir: host.cwd,
     force: flags.force,
     dryRun: flags.dryRun,
@@ -100,12 +102,10 @@ async function nameFor(
   return name;
 }
 
-async function printSnippets(
-  { ui, host }: Context,
-  request: Request,
-  { secretNames = [] }: Source,
-) {
-  const { name, references = {}, projectDir } = request;
+async function printSnippets(context: Context, request: Request, { secretNames = [] }: Source) {
+  const { ui, host } = context;
+  const { name, references = {}, cleared = [], projectDir } = request;
+  await refuseDeclaredSecrets(context, request, cleared);
   const hidden = Object.fromEntries(secretNames.map((secret) => [secret, MASK]));
   const entry = withValues(request.entry, { ...valuesOf(request.entry), ...hidden });
   const where = { host, projectDir };
@@ -113,11 +113,15 @@ async function printSnippets(
   const snippets = [];
   for (const places of groupByTable(targets)) {
     const [{ path }] = places;
-    const { fields } = adapt(name, { entry, references }, places, where);
-    const text = await snippetOf(fileOf(places), name, maskedFields(fields, false));
+    const { fields } = adapt(name, { entry, references, cleared }, places, where);
+    const text = await snippetOf(fileOf(places), name, maskedFields(fields, false, cleared));
     ui.info(`For ${listed(labelsOf(places))}, in ${shownPath(path, host)}:`);
     ui.print(text.trimEnd());
-    if (text.includes(MASK)) ui.warn(`Put the real value in place of ${MASK}.`);
+    if (text.includes(MASK)) {
+      ui.warn(
+        `Put the real value in place of ${MASK}. If it is not secret, --public NAME shows it.`,
+      );
+    }
     snippets.push({ clients: places.map(({ client }) => client.id), path, text });
   }
   return snippets;

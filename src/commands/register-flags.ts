@@ -12,6 +12,7 @@ export interface RegisterFlags {
   client?: ClientId[];
   scope?: Scope;
   env?: Pair[];
+  public?: string[];
   force?: boolean;
 }
 
@@ -35,6 +36,12 @@ export const envFlag = () =>
     repeated(parseVariable),
   );
 
+const publicFlag = () =>
+  new Option(
+    "--public <name>",
+    "a variable, header, flag or value that is not secret; may be repeated",
+  ).argParser(repeated(String));
+
 export const forceFlag = (description = "replace a different entry of the same name") =>
   new Option("--force", description);
 
@@ -52,11 +59,12 @@ export const remoteFlags = () => [
   ).argParser((typed) => typed.trim()),
 ];
 
-/** `--client`, `--scope`, `--env` and `--force`. */
+/** `--client`, `--scope`, `--env`, `--public` and `--force`. */
 export const registerFlags = () => [
   clientFlag("register it in these"),
   scopeFlag(),
   envFlag(),
+  publicFlag(),
   forceFlag(),
 ];
 

@@ -141,8 +141,15 @@ function markChangedSecrets(old: Fields, entry: Fields, masked: Fields): void {
     const [before, after, shown] = [old, entry, masked].map((fields) => own(fields, key));
     if (isFields(before) && isFields(after) && isFields(shown)) {
       markChangedSecrets(before, after, shown);
-    } else if (shown === MASK && before !== undefined) {
-      masked[key] = `${MASK} (changed)`;
+    } else if (Array.isArray(before) && Array.isArray(after) && Array.isArray(shown)) {
+      masked[key] = shown.map((item, index) => marked(item, before[index], after[index]));
+    } else if (shown !== undefined) {
+      masked[key] = marked(shown, before, after);
     }
   }
+}
+
+function marked(shown: unknown, before: unknown, after: unknown): unknown {
+  const isMasked = typeof shown === "string" && shown.includes(MASK);
+  return isMasked && before !== undefined && before !== after ? `${shown} (changed)` : shown;
 }

@@ -1,4 +1,5 @@
 // The steps of registering a server, for `create` and `install` alike.
+import type { GivenServer } from "../clients/committed.ts";
 import type { ClientId, Scope } from "../clients/ids.ts";
 import { installedClients, labelsOf, type Place, type Selection } from "../clients/places.ts";
 import { type Change, needsWrite, planInstall } from "../clients/plan.ts";
@@ -9,6 +10,7 @@ import type { ServerEntry } from "../entry.ts";
 import { Cancelled, CliError } from "../errors.ts";
 import { listed, shownPath } from "../ui/text.ts";
 import type { Context } from "./command.ts";
+import { askWhichArePublic, refuseDeclaredSecrets } from "./register-public.ts";
 import { changeDiff, type Registration, registrationOf } from "./register-report.ts";
 
 export interface Request extends Selection {
@@ -17,6 +19,8 @@ export interface Request extends Selection {
   entry: ServerEntry;
   /** Variables or headers that the client is to take from its own environment. */
   references?: Server["references"];
+  /** The names and values that are public, whatever they look like. */
+  cleared?: string[];
   /** What the project and local scopes refer to. It need not exist yet. */
   projectDir: string;
   force?: boolean;
@@ -29,6 +33,8 @@ export interface Plan {
   changes: Change[];
   /** Files whose entry the person chose to keep. */
   declined?: string[];
+  /** The names of the values that the person, when asked, said are public. */
+  confirmedPublic?: string[];
 }
 
 /** The clients that `--client` names, or else those chosen at a prompt, or else none. */
@@ -63,7 +69,11 @@ export async function planRegistration(
 ): Promise<Plan> {
   const { name, entry, references = {}, projectDir } = request;
   const where = { host: context.host, projectDir };
-  const all = await planInstall(name, { entry, references }, request, where);
+  const confirmedPublic = earlier?.confirmedPublic ?? (await askWhichArePublic(context, request));
+  const cleared = [...(request.cleared ?? []), ...confirmedPublic];
+  await refuseDeclaredSecrets(context, request, cleared);
+  const server: GivenServer = { entry, references, cleared };
+  const all = await planInstall(name, server, request, where);
   if (request.dryRun) return { projectDir, changes: all };
   const declined = [...(earlier?.declined ?? [])];
   const isDeclined = ({ config }: Change) => declined.includes(config.file.path);
@@ -80,7 +90,7 @@ export async function planRegistration(
     context,
     changes.filter(needsWrite).flatMap(({ places }) => places),
   );
-  return { projectDir, changes, declined };
+  return { projectDir, changes, declined, confirmedPublic };
 }
 
 function alreadyAgreed(earlier: Change, change: Change): boolean {

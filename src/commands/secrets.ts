@@ -1,16 +1,16 @@
 // Gets secrets' values from the person or the environment into a project's private .env.
 import { join } from "node:path";
-import { CliError, UsageError } from "../errors.ts";
+import { CliError } from "../errors.ts";
 import { ENV_FILE, namesSetIn, storeSecret } from "../generate/env-file.ts";
 import { targetOf } from "../generate/open.ts";
 import { declaredSecrets, neededSecrets } from "../generate/settings.ts";
 import type { Target } from "../generate/target.ts";
 import type { Project } from "../languages/project.ts";
 import { applyChanges } from "../scaffold/apply.ts";
-import { selfCommand } from "../self.ts";
 import { listed, shownPath } from "../ui/text.ts";
 import type { Context } from "./command.ts";
 import type { RegisterFlags } from "./register-flags.ts";
+import { declaredSecretError } from "./register-public.ts";
 
 export type SecretValues = Map<string, string | undefined>;
 
@@ -101,20 +101,17 @@ export async function storeChecked(
 
 /**
  * The variables of `--env` that the project declares as secrets, which may have any name. Throws if
- * one would go into a project's config.
+ * one would go into a project's config, or is said to be public.
  */
 export async function secretsAmongVariables(
   { host }: Context,
   target: Target,
-  { env = [], scope }: RegisterFlags,
+  { env = [], scope, public: cleared = [] }: RegisterFlags,
 ): Promise<string[]> {
   const names = declaredSecrets(target).filter((name) => env.some(([given]) => given === name));
-  const [first] = names;
-  if (!first || scope !== "project") return names;
-  throw new UsageError(
-    `${first} is one of this project's secrets, and a project's config is shared.`,
-    `Leave it out of --env. In the project, this stores it: ${await selfCommand(host, ["add", "secret", first])}`,
-  );
+  const refused = names.find((name) => scope === "project" || cleared.includes(name));
+  if (refused) throw await declaredSecretError(refused, host);
+  return names;
 }
 
 /** In a fresh clone of a project of ours, asks for the secrets that `.env.example` lists as needed. */

@@ -1,16 +1,19 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parseEnv } from "node:util";
-import { secretsOf } from "../clients/secrets.ts";
+import { secretsOf, secretsOfValues, secretsOnLine } from "../clients/secrets.ts";
+import { valuesOf } from "../clients/shape.ts";
 import { isFields } from "../config/format.ts";
 import { isHttp, type ServerEntry, type StdioEntry } from "../entry.ts";
 import { isFile, readText } from "../files.ts";
 import { ENV_FILE, readEnv } from "../generate/env-file.ts";
 import { openGenerated } from "../generate/open.ts";
 import { declaredSecrets } from "../generate/settings.ts";
+import type { Target } from "../generate/target.ts";
 import type { Host } from "../host.ts";
-import { maskedText, redact, secretsIn } from "../redact.ts";
+import { MASK, maskSpans, redact, redactor } from "../redact.ts";
 import { isSecretName } from "../secret-names.ts";
+import { findSecrets, secretsIn } from "../secrets/patterns.ts";
 import { printable } from "../ui/text.ts";
 import { unfolded } from "./log-lines.ts";
 
@@ -19,18 +22,37 @@ export function secretsAround(entry: ServerEntry, host: Host): string[] {
   const named = Object.entries(host.env).filter(([name]) => isSecretName(name));
   const known = [...secretsIn(Object.fromEntries(named)), ...secretsOf(entry)];
   if (isHttp(entry)) return known;
-  // A whole command line may stand in one word.
-  const args = [entry.command, ...entry.args].flatMap((word) => word.split(/\s+/));
-  const stored = foldersOf(entry, host).flatMap((folder) => {
-    const text = envFileText(join(folder, ENV_FILE));
-    // A server that we did not generate may read the file as Node does.
-    const readings = [Object.fromEntries(readEnv(text)), parseEnv(text) as Record<string, string>];
-    const declared = declaredSecretsIn(folder, host).flatMap((name) =>
-      [...readings, entry.env, host.env].flatMap((values) => values[name] ?? []),
-    );
-    return [...readings.flatMap(secretsIn), ...declared];
+  const stored = foldersOf(entry, host).flatMap(envReadings).flatMap(secretsOfValues);
+  const declared = declaredAround(entry, host).flatMap(({ values }) => values);
+  return [
+    ...known,
+    ...secretsOnLine({ ...entry, args: splitWords(entry) }),
+    ...stored,
+    ...declared,
+  ];
+}
+
+/** The secrets that the server's project declares, each with the values that it has here. */
+export function declaredAround(entry: ServerEntry, host: Host) {
+  const folders = isHttp(entry) ? [host.cwd] : foldersOf(entry, host);
+  return folders.flatMap((folder) => {
+    const readings = envReadings(folder);
+    const sources = [...readings, valuesOf(entry), host.env];
+    return declaredSecretsIn(folder, host, readings).map((name) => ({
+      name,
+      values: sources.flatMap((values) => values[name] || []),
+    }));
   });
-  return [...known, ...secretsOf({ ...entry, args }), ...stored];
+}
+
+/** A whole command line may stand in one word. */
+const splitWords = ({ command, args }: StdioEntry) =>
+  [command, ...args].flatMap((word) => word.split(/\s+/));
+
+function envReadings(folder: string): Record<string, string>[] {
+  const text = envFileText(join(folder, ENV_FILE));
+  // A server that we did not generate may read the file as Node does.
+  return [Object.fromEntries(readEnv(text)), parseEnv(text) as Record<string, string>];
 }
 
 /** Where the server's project may be. */
@@ -41,13 +63,15 @@ function foldersOf({ command, args, cwd }: StdioEntry, host: Host): string[] {
   return [...new Set([start, ...near])];
 }
 
-function declaredSecretsIn(folder: string, host: Host): string[] {
+function declaredSecretsIn(folder: string, host: Host, stored: object[]): string[] {
   if (!["package.json", "pyproject.toml"].some((name) => isFile(join(folder, name)))) return [];
+  let target: Target | undefined;
   try {
-    return declaredSecrets(openGenerated(folder, host).target);
+    target = openGenerated(folder, host).target;
+    return declaredSecrets(target);
   } catch {
-    // Only a generated project that can be read declares any.
-    return [];
+    // Only a generated project declares any. If its list cannot be read, any variable may be on it.
+    return target ? stored.flatMap(Object.keys) : [];
   }
 }
 
@@ -61,20 +85,37 @@ export function envFileText(path: string): string {
 }
 
 /** The same data, with `change` made to each string in it. */
-function withStrings<Data>(data: Data, change: (text: string) => string): Data {
-  if (typeof data === "string") return change(data) as Data;
-  if (Array.isArray(data)) return data.map((item) => withStrings(item, change)) as Data;
+function withStrings<Data>(
+  data: Data,
+  change: (text: string, key: string) => string,
+  key = "",
+): Data {
+  if (typeof data === "string") return change(data, key) as Data;
+  if (Array.isArray(data)) return data.map((item) => withStrings(item, change, key)) as Data;
   if (!isFields(data)) return data;
-  const pairs = Object.entries(data).map(([key, value]) => [key, withStrings(value, change)]);
+  const pairs = Object.entries(data).map(([key, value]) => [key, withStrings(value, change, key)]);
   return Object.fromEntries(pairs);
 }
 
-/** Masking a shorter one, such as `test`, would spoil ordinary results. */
-const SHORTEST_IN_RESULTS = 8;
+/** Masking one such as `test` or `42` inside a sentence would spoil ordinary results. */
+const ORDINARY_WORD = /^(?:[A-Za-z]{1,7}|\d{1,7})$/;
+const PROTOCOL_KEYS = ["type", "name", "role", "method", "required"];
 
 export function maskedData<Data>(data: Data, secrets: string[]): Data {
-  const long = secrets.filter((secret) => secret.length >= SHORTEST_IN_RESULTS);
-  return long.length > 0 ? withStrings(data, (text) => redact(text, long)) : data;
+  if (secrets.length === 0) return data;
+  const mask = redactor(secrets.filter((secret) => !ORDINARY_WORD.test(secret)));
+  return withStrings(data, (text, key) => {
+    if (PROTOCOL_KEYS.includes(key) && ORDINARY_WORD.test(text)) return text;
+    return secrets.includes(text) ? MASK : mask(text);
+  });
+}
+
+function withKnownFormsMasked(word: string): string {
+  const spans = findSecrets(word).map(({ start, secret }) => ({
+    start,
+    end: start + secret.length,
+  }));
+  return maskSpans(word, spans);
 }
 
 const SHOWN_LINES = 20;
@@ -92,5 +133,7 @@ export function shownOutput(output: string | undefined, secrets: string[]): stri
   const cut = (line: string) =>
     line.length > SHOWN_LINE_LENGTH ? `${line.slice(0, SHOWN_LINE_LENGTH)}...` : line;
   // Word by word, so that "API_KEY: missing" stays readable while a known kind of token does not.
-  return lines.map((line) => cut(line.replace(/\S+/g, maskedText))).join("\n") || undefined;
+  return (
+    lines.map((line) => cut(line.replace(/\S+/g, withKnownFormsMasked))).join("\n") || undefined
+  );
 }

@@ -287,7 +287,7 @@ describe("a URL", () => {
   test.each([
     ["cursor,claude-desktop", [url], 1, "cannot hold a URL"],
     ["zed", [url, "--token-env", "T"], 1, "Zed cannot take T"],
-    ["cursor", [`${url}?api_key=${SECRET}`, "--scope", "project"], 1, "looks like a secret"],
+    ["cursor", [`${url}?api_key=${SECRET}`, "--scope", "project"], 1, "--public api_key"],
     ["cursor", ["localhost/mcp"], 2, "starts with https://"],
     ["cursor", [`http://me:${SECRET}@127.0.0.1:9/`], 2, "password"],
     ["cursor", [url, "--header", SECRET], 2, "NAME=VALUE"],
@@ -491,7 +491,7 @@ test.each([
   ["claude-code", [], ["${x}"], 1, "Argument 2"],
   ["opencode", [], ["{file:x}"], 1, "opencode would expand"],
   ["zed", ["--scope", "project", "--env", `TOKEN=${SECRET}`], [], 1, "Zed cannot take TOKEN"],
-  ["cursor", ["--scope", "project"], ["--api-key", SECRET], 1, "looks like a secret"],
+  ["cursor", ["--scope", "project"], ["--api-key", SECRET], 1, "--public api-key"],
   ["cursor,cline", ["--scope", "project"], [], 2, "Cline has no project scope"],
   ["cursor,zed", ["--config", "x.json"], [], 2, "exactly one --client"],
   ["claude-code", ["--name", "workspace"], [], 2, "for itself"],
