@@ -76,6 +76,8 @@ const READABLE_FORMS = [
   // A file's name.
   /^[\p{L}\d_./\\@-]+\.(?:[cm]?[jt]s|py|jar|dll|exe|sh|csproj|jsonc?|ya?ml|toml|ini|conf|env|txt|md|csv|log|db|sqlite3?|duckdb|pem|crt|sock)$/u,
   /^\.env(?:\.\w+)?$/,
+  // A variable's name.
+  /^[A-Z]+(?:_[A-Z]+)+$/,
   // An object in a Python module, and SQLite's database in memory.
   /^[\w/-]+(?:\.\w+)+:(?:app|mcp|main|server)$|^:memory:$/,
   // A media type, and a named volume with its mount point.
@@ -88,7 +90,8 @@ const VERSION =
 const IMAGE_TAG =
   /:(?:v?\d{1,5}(?:[.-][\w.-]{1,24}|b)?|latest|stable|main|dev|local|edge|alpine|slim)$/;
 const PRERELEASE = /(?<=\.\d{1,3})(?:a|b|rc)\d{1,3}$/;
-const PINNED = /\d\.\d|latest$|^[:@]\d\d?(?:-[a-z]+)?$/;
+const PINNED =
+  /\d\.\d|latest$|^:(?:stable|main|dev|local|edge|alpine|slim)$|^[:@]\d\d?(?:-[a-z]+)?$/;
 const DIGEST = /@sha256:[\da-f]{64}$/;
 const PACKAGE_NAME =
   /^(?:npm:|jsr:|github:)?@?\w[\w.-]*(?::\d{1,5}(?=\/))?(?:\/[\w.-]+)*(?:\[[\w,-]+\])?$/;

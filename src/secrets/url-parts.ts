@@ -52,6 +52,6 @@ function pathParts(path: Part, scheme: string): Part[] {
     const words = segment.text.replaceAll("%20", "-");
     if (PLAIN_SEGMENT.test(words) && isReadable(words)) return [];
     // Elsewhere than on the web, it names a database or a repository.
-    return [{ ...segment, role: /^(http|ws)/i.test(scheme) ? "unknown" : "package" }];
+    return [{ ...segment, role: /^(http|ws)/i.test(scheme) ? "operand" : "package" }];
   });
 }

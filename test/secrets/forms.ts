@@ -92,6 +92,7 @@ export const SECRET_FORMS = [
   ...["pa/ss", "p@ss", "pa#ss", "pa?ss", "pa:ss", "12/ss", "pa␣ss", "pa%2Fss", "p,a=1"].flatMap(
     (password) => withSecret(password, ["srv postgres://ann:§@host/db", "DB=pg://ann:§@host/db"]),
   ),
+  ...withSecret("ann/pw:x", ["srv -u §"]),
   ...withSecret("MY_PASS_123", ["srv -p §"]),
   ...withSecret("ann:pw", ["srv -u §"]),
   ...withSecret("4821", ["srv -u ann:§", "PIN=§", "srv --pin §"]),
