@@ -34,6 +34,7 @@ jobs:
         with:
           node-version: "20"
       # As root, since the vendors' clients run in an empty network namespace.
+      # VS Code runs in /usr/bin/chromium, which the runner's image has.
       - run: sudo --preserve-env=CI env "PATH=$PATH" bash .ci/run
 
   newest-dependencies:

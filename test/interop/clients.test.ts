@@ -1,35 +1,11 @@
 // The vendors' own programs, logged out and with no network, connect to what we registered.
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
-import { clientBox, TINY } from "../clients/support.ts";
+import { clientBox } from "../clients/support.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
+import { isolated, NEEDS_KEY, REMOTE } from "./isolated.ts";
 import { npmTool, uv, withPath } from "./support.ts";
-
-const MOCK = fileURLToPath(new URL("clients-mock.js", import.meta.url));
-const [PORT, TOKEN] = ["8123", "mock-token"];
-const QUIET = {
-  DISABLE_AUTOUPDATER: "1",
-  DISABLE_TELEMETRY: "1",
-  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-  OPENCODE_DISABLE_AUTOUPDATE: "1",
-  OPENCODE_DISABLE_MODELS_FETCH: "1",
-  COPILOT_AUTO_UPDATE: "false",
-};
-
-/** Starts a client in namespaces of its own: only loopback, and no process outlives it. */
-function isolated(box, program, args, options = {}) {
-  const namespaces = ["--map-root-user", "--net", "--pid", "--mount-proc", "--kill-child"];
-  const withLoopback = ["sh", "-c", 'PATH="$PATH:/usr/sbin" ip link set lo up && exec "$@"', "sh"];
-  const command = [process.execPath, MOCK, PORT, TOKEN, program, ...args];
-  return box.exec("unshare", [...namespaces, ...withLoopback, ...command], {
-    timeout: 120_000,
-    killSignal: "SIGKILL",
-    ...options,
-    env: { ...QUIET, DEMO_TOKEN: TOKEN, DEMO_API_KEY: "value", ...options.env },
-  });
-}
 
 /** Speaks JSON-RPC to a client's headless mode, in lines or in frames that have a length. */
 async function converse(child, frame, talk) {
@@ -166,22 +142,14 @@ describe.runIf(process.platform === "linux")("real clients", () => {
       client.prepare(box);
       const install = (...args) =>
         succeeds(box.cli(["install", "--client", id, "--scope", scope, ...args]));
-      const tiny = ["--", process.execPath, TINY, "--needs", "DEMO_API_KEY"];
-      const remote = [
-        "--no-verify",
-        "--url",
-        `http://127.0.0.1:${PORT}/mcp`,
-        "--header",
-        "X-Team=blue",
-      ];
 
       await install(folderOf("typescript"));
       await install(folderOf("python"));
-      await install("--name", "secret", "--env", "DEMO_API_KEY=value", ...tiny);
-      await install("--name", "remote", ...remote, "--token-env", "DEMO_TOKEN");
+      await install("--name", "secret", "--env", "DEMO_API_KEY=value", ...NEEDS_KEY);
+      await install("--name", "remote", ...REMOTE, "--token-env", "DEMO_TOKEN");
       // These two show that the check can fail.
-      await install("--name", "broken", "--no-verify", ...tiny.with(-1, "ABSENT"));
-      await install("--name", "locked-out", ...remote);
+      await install("--name", "broken", "--no-verify", ...NEEDS_KEY.with(-1, "ABSENT_KEY"));
+      await install("--name", "locked-out", ...REMOTE);
 
       const connected = await client.connected((...args) => isolated(box, program, ...args), box);
       expect(connected.sort()).toEqual(["in-python", "in-typescript", "remote", "secret"]);

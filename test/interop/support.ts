@@ -7,7 +7,7 @@ import { sandbox, succeeds } from "../support/sandbox.ts";
 const WINDOWS = process.platform === "win32";
 
 /** Runs `install` once for each machine, in a cache folder, however many test files ask. */
-async function installOnce(key, install) {
+export async function installOnce(key, install) {
   const folder = join(inject("run").caches, "tools", key.replace(/[^\w.]+/g, "-"));
   mkdirSync(folder, { recursive: true });
   const release = await lockfile.lock(folder, {
