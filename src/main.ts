@@ -73,9 +73,9 @@ function finish(report: Report, status: number): void {
 
 function usageError({ message }: CommanderError, advice = ""): UsageError {
   const text = message.replace(/^error: (.)/, (_, first) => first.toUpperCase());
-  // What follows `=` in an unknown flag may be a secret.
+  // What follows `=` in an unknown flag, or the letter of a short one, may be a secret.
   return new UsageError(
-    text.replace(/('--[\w-]+)=.*'/s, "$1'"),
+    text.replace(/('--[\w-]+(?==)|'-\w(?![,'])).*'/s, "$1'"),
     `${advice}Add --help to see the usage.`,
   );
 }

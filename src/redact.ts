@@ -1,7 +1,5 @@
 // Replaces known values in text. Which values are secret is decided in secrets/.
 
-export { isSecret, secretsIn, secretsInText } from "./secrets/patterns.ts";
-
 export const MASK = "********";
 
 /** A shorter value is masked only where it stands alone, since many words and numbers hold it. */
@@ -9,10 +7,10 @@ const SHORTEST_INSIDE_WORDS = 4;
 
 const AUTH_SCHEME = /^(?:Bearer|Basic|token) +/i;
 const LINE_BREAK = /[\r\n]|\\[rn]/;
-const LETTER_OR_DIGIT = /[\p{L}\p{N}]/u;
+const LETTER_OR_DIGIT = /[A-Za-z\d\u00c0-\u1fff\u3040-\ud7ff]/;
 /** A word goes on past the mark in `1.2`, `x-ray` and `it's`. */
-const ENDS_IN_WORD = /[\p{L}\p{N}_][.'-]?$/u;
-const STARTS_IN_WORD = /^[.'-]?[\p{L}\p{N}_]/u;
+const ENDS_IN_WORD = new RegExp(`(?:${LETTER_OR_DIGIT.source}|_)[.'-]?$`);
+const STARTS_IN_WORD = new RegExp(`^[.'-]?(?:${LETTER_OR_DIGIT.source}|_)`);
 const ENDS_IN_ESCAPE = /(?:\\[nrt]|\[\d{1,2}m|\bb')$/;
 
 export interface Span {

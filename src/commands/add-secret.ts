@@ -3,7 +3,7 @@ import { UsageError } from "../errors.ts";
 import type { Addition } from "../generate/addition.ts";
 import { sentenceOf } from "../generate/parameters.ts";
 import type { Target } from "../generate/target.ts";
-import { isSecret, secretsInText } from "../redact.ts";
+import { isSecret, secretsInText } from "../secrets/patterns.ts";
 import { listed } from "../ui/text.ts";
 import type { AddFlags } from "./add.ts";
 import type { Define } from "./command.ts";

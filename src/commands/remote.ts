@@ -3,7 +3,7 @@ import { inlined, type Server } from "../clients/shape.ts";
 import type { ServerEntry } from "../entry.ts";
 import { CliError, UsageError } from "../errors.ts";
 import type { Host } from "../host.ts";
-import { isSecret } from "../redact.ts";
+import { isSecret } from "../secrets/patterns.ts";
 import { type RemoteFlags, refuseMask, VARIABLE_NAME } from "./register-flags.ts";
 
 export const isUrl = (typed = "") => /^\s*https?:\/\//i.test(typed);

@@ -11,7 +11,7 @@ import { isHttp, type ServerEntry } from "../entry.ts";
 import type { Runtime } from "../host.ts";
 import { findOnPath } from "../path-lookup.ts";
 import { run } from "../processes.ts";
-import { secretsIn } from "../redact.ts";
+import { secretsIn } from "../secrets/patterns.ts";
 import { listed, shownPath } from "../ui/text.ts";
 import { error, type Fault, warning } from "./finding.ts";
 import type { Inventory, Registered } from "./registered.ts";

@@ -1,7 +1,8 @@
 import { CliError } from "../errors.ts";
 import type { Runtime, Variables } from "../host.ts";
 import { findOnPath } from "../path-lookup.ts";
-import { redact, secretsIn } from "../redact.ts";
+import { redact } from "../redact.ts";
+import { secretsIn } from "../secrets/patterns.ts";
 import { lastLines } from "../ui/text.ts";
 
 const UNREACHABLE =

@@ -22,8 +22,11 @@ export function roleOf(name: string): Role {
   return isIn(SETTING_NAMES) || isSecretName(name) ? "setting" : "unknown";
 }
 
+/** Other alphabets count as lowercase. Unicode properties would take long to compile at each start. */
+export const inAscii = (text: string) => text.replace(/[\u00c0-\u1fff]|[\u3040-\ud7ff]/g, "o");
+
 const LONGEST_WORD = 24;
-const CAMEL_CASE = /^\p{Lu}{0,5}[\p{Ll}\p{Lo}\p{M}]*(?:\p{Lu}\p{Ll}{2,})*\p{Lu}{0,4}$|^\p{Lu}+$/u;
+const CAMEL_CASE = /^[A-Z]{0,5}[a-z]*(?:[A-Z][a-z]{2,})*[A-Z]{0,4}$|^[A-Z]+$/;
 const UNPRONOUNCEABLE = /^(?=.{10}).*[b-df-hj-np-tv-xz]{6}/i;
 const HEXADECIMAL = /^(?=.*\d)[\da-f]{6,}$/i;
 
@@ -36,12 +39,15 @@ function isWord(run: string): boolean {
 }
 
 /** Whether nothing in the text looks random. */
-export const isReadable = (text: string) => text.split(/[^\p{L}\p{M}\d]/u).every(isWord);
+export const isReadable = (text: string) =>
+  inAscii(text)
+    .split(/[^A-Za-z\d]/)
+    .every(isWord);
 
 const PATH_START =
   /^(?:(?:\.\.?|~|\$\{[\w:]+\}|\{env:\w+\}|\$[A-Z_]+|%\w+%)(?:[\\/]|:\/|$)|[A-Za-z]:[\\/]|\\\\\w)/;
 /** Base64 may begin with a slash too, so the first folder has to be a word. */
-const ROOT_FOLDER = /^\/(?:[\p{Ll}\d._-]*|\p{Lu}\p{Ll}+)(?=$|[/:,; ])/u;
+const ROOT_FOLDER = /^\/(?:[a-z\d._-]*|[A-Z][a-z]+)(?=$|[/:,; ])/;
 /** A colon may part two paths, or come before a mount's mode. */
 const MORE_THAN_A_PATH = /[=?\n\r]|\s-+\w|:\/\/|:(?![\\/$]|(?:ro|rw|z|Z|cached)$)/;
 
@@ -74,7 +80,7 @@ const FORMS = [
 /** Public if they are readable too. */
 const READABLE_FORMS = [
   // A file's name.
-  /^[\p{L}\d_./\\@-]+\.(?:[cm]?[jt]s|py|jar|dll|exe|sh|csproj|jsonc?|ya?ml|toml|ini|conf|env|txt|md|csv|log|db|sqlite3?|duckdb|pem|crt|sock)$/u,
+  /^[\w./\\@-]+\.(?:[cm]?[jt]s|py|jar|dll|exe|sh|csproj|jsonc?|ya?ml|toml|ini|conf|env|txt|md|csv|log|db|sqlite3?|duckdb|pem|crt|sock)$/,
   /^\.env(?:\.\w+)?$/,
   // A variable's name.
   /^[A-Z]+(?:_[A-Z]+)+$/,
@@ -113,7 +119,7 @@ function isPackage(text: string, role: Role): boolean {
 
 const SUBCOMMAND = /^[a-z]{1,15}(?:[._-][a-z]{1,15})*(?::(?:mcp|serve|start|stdio))?$/;
 const SSH_TARGET = /^[a-z]+@[a-z\d-]+(?:\.[a-z\d-]+)+$/;
-const LABEL = /^[\p{L}\p{M}\d_ ./\\*()-]+(?::\*)?$/u;
+const LABEL = /^[\w ./\\*()-]+(?::\*)?$/;
 const EMAIL = /^[\w.+-]+@[\w-]+(?:\.[\w-]+)+$/;
 
 function fitsRole(text: string, role: Role): boolean {
@@ -125,7 +131,8 @@ function fitsRole(text: string, role: Role): boolean {
   return /^\d{1,10}$/.test(text) || (isLabel && isReadable(text));
 }
 
-export function isPublicValue(text: string, role: Role): boolean {
+export function isPublicValue(value: string, role: Role): boolean {
+  const text = inAscii(value);
   return (
     COMMON_VALUES.has(text.toLowerCase()) ||
     isPath(text) ||

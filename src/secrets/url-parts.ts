@@ -1,6 +1,6 @@
 // Splits a URL by hand, since a parser rejects or rewrites the odd characters in a password.
 import { matchesIn, type Part, slice } from "./part.ts";
-import { isPath, isReadable } from "./public-values.ts";
+import { inAscii, isPath, isReadable } from "./public-values.ts";
 
 const SCHEME = /^(?:jdbc:)?[a-z][a-z\d+.-]{0,31}:\/\//i;
 const HOST = /^(?:[\w.*-]*|\[[\da-f:.]+\]|\$\{[\w:]+\})(?::(?:\d{1,5}|\$\{[\w:]+\}))?$/i;
@@ -11,7 +11,7 @@ const TOKEN_AS_USER = /http|^ws|^redis/i;
 const BEFORE_SECRET = /^(?:token|key|api-?key|secret)s?$/i;
 /** Words and numbers that are not joined, but for a version such as `v1beta`. */
 const PLAIN_SEGMENT =
-  /^(?:v\d[a-z\d]{0,7}|[@~]?[\p{L}_.-]+(?:[._-]\d{1,4})?|\d{1,5}|[a-z]{1,2}\d)$/u;
+  /^(?:v\d[a-z\d]{0,7}|[@~]?[A-Za-z_.-]+(?:[._-]\d{1,4})?|\d{1,5}|[a-z]{1,2}\d)$/;
 
 export function urlParts(url: Part): Part[] | undefined {
   const scheme = url.text.match(SCHEME)?.[0];
@@ -49,7 +49,7 @@ function pathParts(path: Part, scheme: string): Part[] {
   const segments = matchesIn(path, /[^/]+/g);
   return segments.flatMap((segment, index): Part[] => {
     if (BEFORE_SECRET.test(segments[index - 1]?.text ?? "")) return [segment];
-    const words = segment.text.replaceAll("%20", "-");
+    const words = inAscii(segment.text).replaceAll("%20", "-");
     if (PLAIN_SEGMENT.test(words) && isReadable(words)) return [];
     // Elsewhere than on the web, it names a database or a repository.
     return [{ ...segment, role: /^(http|ws)/i.test(scheme) ? "operand" : "package" }];

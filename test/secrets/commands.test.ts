@@ -106,6 +106,7 @@ test("no command prints a doubtful value", async () => {
     expect([args, all]).toEqual([args, expect.not.stringContaining(SECRET)]);
     if (!args.includes("--no-verify")) expect(all).toContain("********");
   }
+  expect((await box.cli(install(`-k${SECRET}`))).all).toContain("Unknown option '-k'");
   const changed = await box.cli(install("--dry-run", ...line.with(-1, "another")));
   expect(changed.stdout).toContain("******** (changed)");
 });

@@ -167,6 +167,7 @@ export const PLAIN_FORMS = [
   "php artisan boost:mcp",
   "ssh ann@host.example.com mcp-server",
   "docker run -v ${PWD}:/work --add-host=host.docker.internal:host-gateway -e S3_BUCKET tools:dev",
+  "srv /données/été --title Café␣Zürich 文档/说明.md",
   "PYTHONPATH=src",
   "PGDATABASE=shop",
   "DEBUG=mcp:*",
