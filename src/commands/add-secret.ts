@@ -92,7 +92,7 @@ export const define: Define = (add, act) => {
           const values = await (stored
             ? secrets.gatherReplacement(context, name, stored, flags)
             : secrets.gatherSecrets(context, [name], flags));
-          const unset = await secrets.storeChecked(context, target, values);
+          const unset = secrets.storeSecrets(target, values);
           if (isNew) return { ...addition, next: [...unset, ...addition.next] };
           const next = values.get(name)
             ? ["The server reads it when it next starts."]

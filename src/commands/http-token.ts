@@ -1,9 +1,8 @@
 import { randomBytes } from "node:crypto";
 import type { Generate } from "../generate/addition.ts";
-import { ENV_FILE, namesSetIn } from "../generate/env-file.ts";
+import { ENV_FILE, namesSetIn, storeSecret } from "../generate/env-file.ts";
 import { httpAccessOf, TOKEN_NAME } from "../generate/http-access.ts";
 import type { Context } from "./command.ts";
-import { storeChecked } from "./secrets.ts";
 
 const TOKEN_BYTES = 32;
 
@@ -21,7 +20,7 @@ export function withNewToken(context: Context, generate: Generate): Generate {
     const { goesWithoutToken } = httpAccessOf(target, context.host.env);
     if (goesWithoutToken || namesSetIn(target.draft).has(TOKEN_NAME)) return addition;
     const addsOnlyToken = target.draft.changes().length === 0;
-    await storeChecked(context, target, new Map([[TOKEN_NAME, token]]));
+    storeSecret(target.draft, TOKEN_NAME, token);
     return {
       ...addition,
       ...(addsOnlyToken && { title: "Added a token for the HTTP server" }),

@@ -1,6 +1,5 @@
 // Gets secrets' values from the person or the environment into a project's private .env.
 import { join } from "node:path";
-import { CliError } from "../errors.ts";
 import { ENV_FILE, namesSetIn, storeSecret } from "../generate/env-file.ts";
 import { targetOf } from "../generate/open.ts";
 import { declaredSecrets, neededSecrets } from "../generate/settings.ts";
@@ -66,37 +65,8 @@ export async function fillSecrets(
   options = {},
 ): Promise<string[]> {
   const set = namesSetIn(target.draft);
-  return storeChecked(
-    context,
-    target,
-    await gatherSecrets(
-      context,
-      names.filter((name) => !set.has(name)),
-      options,
-    ),
-  );
-}
-
-/** `.gitignore` does nothing for a file that is already committed. */
-export async function storeChecked(
-  context: Context,
-  target: Target,
-  values: SecretValues,
-): Promise<string[]> {
-  const { dir } = target.draft;
-  if ([...values.values()].some(Boolean) && target.draft.read(ENV_FILE) !== undefined) {
-    const { run } = await import("../processes.ts");
-    if ((await run("git", ["ls-files", "--error-unmatch", ENV_FILE], context, { cwd: dir })).ok) {
-      throw new CliError(
-        "env-file-tracked",
-        `Git tracks ${join(dir, ENV_FILE)}, so a secret in it would be committed.`,
-        {
-          hint: "Run `git rm --cached .env`, then run this again.",
-        },
-      );
-    }
-  }
-  return storeSecrets(target, values);
+  const unset = names.filter((name) => !set.has(name));
+  return storeSecrets(target, await gatherSecrets(context, unset, options));
 }
 
 /**
@@ -108,7 +78,8 @@ export async function secretsAmongVariables(
   target: Target,
   { env = [], scope, public: cleared = [] }: RegisterFlags,
 ): Promise<string[]> {
-  const names = declaredSecrets(target).filter((name) => env.some(([given]) => given === name));
+  const given = env.map(([name]) => name);
+  const names = declaredSecrets(target, given).filter((name) => given.includes(name));
   const refused = names.find((name) => scope === "project" || cleared.includes(name));
   if (refused) throw await declaredSecretError(refused, host);
   return names;

@@ -5,11 +5,11 @@ import { secretsOf, secretsOfValues, secretsOnLine } from "../clients/secrets.ts
 import { valuesOf } from "../clients/shape.ts";
 import { isFields } from "../config/format.ts";
 import { isHttp, type ServerEntry, type StdioEntry } from "../entry.ts";
+import { CliError } from "../errors.ts";
 import { isFile, readText } from "../files.ts";
 import { ENV_FILE, readEnv } from "../generate/env-file.ts";
 import { openGenerated } from "../generate/open.ts";
 import { declaredSecrets } from "../generate/settings.ts";
-import type { Target } from "../generate/target.ts";
 import type { Host } from "../host.ts";
 import { MASK, maskSpans, redact, redactor } from "../redact.ts";
 import { isSecretName } from "../secret-names.ts";
@@ -38,7 +38,7 @@ export function declaredAround(entry: ServerEntry, host: Host) {
   return folders.flatMap((folder) => {
     const readings = envReadings(folder);
     const sources = [...readings, valuesOf(entry), host.env];
-    return declaredSecretsIn(folder, host, readings).map((name) => ({
+    return declaredSecretsIn(folder, host, readings, Object.keys(valuesOf(entry))).map((name) => ({
       name,
       values: sources.flatMap((values) => values[name] || []),
     }));
@@ -63,15 +63,19 @@ function foldersOf({ command, args, cwd }: StdioEntry, host: Host): string[] {
   return [...new Set([start, ...near])];
 }
 
-function declaredSecretsIn(folder: string, host: Host, stored: object[]): string[] {
+function declaredSecretsIn(
+  folder: string,
+  host: Host,
+  stored: object[],
+  given: string[],
+): string[] {
   if (!["package.json", "pyproject.toml"].some((name) => isFile(join(folder, name)))) return [];
-  let target: Target | undefined;
   try {
-    target = openGenerated(folder, host).target;
-    return declaredSecrets(target);
-  } catch {
-    // Only a generated project declares any. If its list cannot be read, any variable may be on it.
-    return target ? stored.flatMap(Object.keys) : [];
+    return declaredSecrets(openGenerated(folder, host).target, given);
+  } catch (error) {
+    // Only a generated project declares any. If its record cannot be read, any variable may be on it.
+    const isForeign = error instanceof CliError && error.code === "not-generated";
+    return isForeign ? [] : stored.flatMap(Object.keys);
   }
 }
 

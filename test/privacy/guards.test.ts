@@ -88,7 +88,7 @@ describe.each(["typescript", "python"])("%s", (language) => {
     for (const [changed, name] of [
       [text.replace("z.object(", "z.strictObject("), "PLAIN"],
       [text.replace(/PLAIN: .*/, ""), "PLAIN"],
-      [Buffer.from(`\ufeff${text}`, "utf16le"), "PLAIN"],
+      [Buffer.from(`\ufeff${text}`, "utf16le"), "OTHER"],
     ]) {
       box.write(file, changed);
       const { stderr } = await box.cli([...install, "--env", `${name}=word`]);
