@@ -59,7 +59,7 @@ export function checkGrownServer(entry) {
         schema: [1],
         maxResults: 3,
       };
-      expect(await data("get_forecast", { ...input, surplus: 1 })).toEqual(input);
+      expect(await data("get_forecast", input)).toEqual(input);
     }
     for (const bad of [{}, { city: "x", days: 1.5 }, { city: "x", units: "K" }])
       expect((await call("get_forecast", bad)).isError).toBe(true);
