@@ -11,6 +11,8 @@ import {
 } from "../probe/parameters.ts";
 import type { Pair } from "./register-flags.ts";
 
+const JSON_STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const BOOLEANS = { true: true, yes: true, 1: true, false: false, no: false, 0: false };
 
@@ -42,7 +44,7 @@ function parseJson(text: string, what: string): unknown {
     throw new UsageError(`${what} is not valid JSON${position}.`, hint);
   }
   if (nestsTooDeep(value)) throw new UsageError(`${what} nests deeper than ${MAX_DEPTH} levels.`);
-  for (const [token] of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g)) {
+  for (const [token] of text.matchAll(JSON_STRING_OR_NUMBER)) {
     if (!token.startsWith('"')) refuseInexact(token, what);
   }
   return value;
@@ -68,34 +70,43 @@ export function typedValue(text: string, parameter: Omit<Parameter, "required">)
   );
   if (choice !== undefined) return choice;
   const isOpen = forms.length === 0 || forms.some((form) => !form.type);
-  const takes = (...types: string[]) =>
-    isOpen || forms.some(({ type }) => types.includes(type as string));
+  const takes: Takes = (type) => isOpen || forms.some((form) => form.type === type);
+  if (takes("string")) return spellsOtherType(word, takes) ? parseJson(word, name) : text;
+  const scalar = scalarValue(word, name, takes);
+  if (scalar !== undefined) return scalar;
+  if (takes("object") && word.startsWith("{")) return parseJson(word, name);
+  if (takes("array")) return arrayValue(word, parameter);
+  throw new UsageError(`${name} takes a value of type ${typeName(forms, itemForms)}.`);
+}
 
-  // Where text is allowed too, only a value's own JSON spelling means that value: 007 stays text.
-  if (takes("string")) {
-    const value = jsonOrNothing(word);
-    const kind = value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
-    const isExact = kind === "number" ? String(value) === word : kind !== "string";
-    const fits = takes(kind) || (Number.isInteger(value) && takes("integer"));
-    return value !== undefined && isExact && fits ? parseJson(word, name) : text;
-  }
+/** Whether the parameter accepts values of a JSON Schema type. */
+type Takes = (type: string) => boolean;
+
+/** Where text is allowed too, only a value's own JSON spelling means that value: 007 stays text. */
+function spellsOtherType(word: string, takes: Takes): boolean {
+  const value = jsonOrNothing(word);
+  if (value === undefined || typeof value === "string") return false;
+  if (value === null) return takes("null");
+  if (typeof value !== "number") return takes(Array.isArray(value) ? "array" : typeof value);
+  return String(value) === word && takesNumber(value, takes);
+}
+
+const takesNumber = (value: number, takes: Takes) =>
+  takes("number") || (takes("integer") && Number.isInteger(value));
+
+function scalarValue(word: string, name: string, takes: Takes): unknown {
   if (takes("null") && word.toLowerCase() === "null") return null;
-  if (
-    NUMBER.test(word) &&
-    (takes("number") || (takes("integer") && Number.isInteger(Number(word))))
-  ) {
+  if (NUMBER.test(word) && takesNumber(Number(word), takes)) {
     refuseInexact(word, name);
     return Number(word);
   }
-  const truth = own(BOOLEANS, word.toLowerCase());
-  if (takes("boolean") && truth !== undefined) return truth;
-  if (takes("object") && word.startsWith("{")) return parseJson(word, name);
-  if (takes("array")) {
-    if (word.startsWith("[")) return parseJson(word, name);
-    const items = word.startsWith("{") ? [word] : word.split(",").map((item) => item.trim());
-    return listValue(word ? items : [], parameter);
-  }
-  throw new UsageError(`${name} takes a value of type ${typeName(forms, itemForms)}.`);
+  return takes("boolean") ? own(BOOLEANS, word.toLowerCase()) : undefined;
+}
+
+function arrayValue(word: string, parameter: Omit<Parameter, "required">): unknown {
+  if (word.startsWith("[")) return parseJson(word, parameter.name);
+  const items = word.startsWith("{") ? [word] : word.split(",").map((item) => item.trim());
+  return listValue(word ? items : [], parameter);
 }
 
 function jsonOrNothing(text: string): unknown {
@@ -117,7 +128,7 @@ export function typedArguments(pairs: Pair[], inputSchema: unknown): Fields {
   const given = new Map<string, [Parameter, ...string[]]>();
   for (const [key, text] of pairs) {
     const known = closest(parameters, key, ({ name }) => name);
-    // Most servers drop an unknown argument in silence, so a slip would go unnoticed.
+    // Most servers drop an unknown argument in silence, so a typo would go unnoticed.
     if (!known && !others && (others === false || own(inputSchema, "properties"))) {
       const names = parameters.map(({ name }) => name).join(", ");
       throw new UsageError(`The tool has no parameter "${key}".`, `It takes ${names || "none"}.`);

@@ -5,6 +5,8 @@ import { UsageError } from "../errors.ts";
 import { MASK } from "../redact.ts";
 import { listOf, oneOf, repeated } from "./flags.ts";
 
+const HEADER = /^([\w!#$%&'*+.^`|~-]+) *[=:] *([ -~]*)$/;
+
 export type Pair = [name: string, value: string];
 
 /** What the flags below parse to. */
@@ -92,7 +94,7 @@ function parseVariable(typed: string): Pair {
 
 /** Takes curl's `NAME: VALUE` too. */
 function parseHeader(typed: string): Pair {
-  const [, name, value] = typed.trim().match(/^([\w!#$%&'*+.^`|~-]+) *[=:] *([ -~]*)$/) ?? [];
+  const [, name, value] = typed.trim().match(HEADER) ?? [];
   if (name && value !== undefined) return unmasked("--header", name, value);
   // What was typed may be the secret itself, so it is not repeated.
   throw new UsageError("--header takes NAME=VALUE, in ASCII and on one line.");

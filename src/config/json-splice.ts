@@ -1,4 +1,4 @@
-// Removing a member undoes adding it, byte for byte. Each rule here has its mirror there.
+// `removeMember` undoes `addMember` byte for byte, so a change to one needs a change to the other.
 import type { Member, Outline } from "./json-outline.ts";
 import {
   indentAt,
@@ -37,6 +37,14 @@ function beginsLine(text: string, offset: number): boolean {
   return lineEndingBefore(text, spacesBefore(text, offset)) !== "";
 }
 
+/** Where an object's last member or comment ends, and whether that is a comment. */
+function endOfContent({ members, comments, start }: Outline) {
+  const last = members.at(-1);
+  const lastEnd = last ? (last.comma ?? last.end - 1) + 1 : start + 1;
+  const contentEnd = Math.max(lastEnd, comments.at(-1)?.end ?? 0);
+  return { contentEnd, commented: contentEnd > lastEnd };
+}
+
 /** Adds a member after all others, and after any comments that follow them. */
 export function addMember(
   text: string,
@@ -45,9 +53,7 @@ export function addMember(
   style: Style,
 ): string {
   const last = object.members.at(-1);
-  const lastEnd = last ? (last.comma ?? last.end - 1) + 1 : object.start + 1;
-  const contentEnd = Math.max(lastEnd, object.comments.at(-1)?.end ?? 0);
-  const commented = contentEnd > lastEnd;
+  const { contentEnd, commented } = endOfContent(object);
   const outer = indentAt(text, object.start);
   const ownLine = last && beginsLine(text, last.start);
   const indent = ownLine ? indentAt(text, last.start) : outer + style.unit;

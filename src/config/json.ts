@@ -84,14 +84,25 @@ function setMember(text: string, object: Outline, key: string, value: unknown, s
 
   const indent = indentAt(text, member.start);
   const oldText = text.slice(member.valueStart, member.end);
-  const onOneLine = Array.isArray(old) && !oldText.includes("\n");
-  const newText =
-    isFields(old) && isFields(value)
-      ? reconcile(indent + oldText, old, value, style).slice(indent.length)
-      : onOneLine && Array.isArray(value) && oldText.includes('", "')
-        ? `[${value.map((item) => JSON.stringify(item)).join(", ")}]`
-        : render(value, indent, onOneLine ? { ...style, unit: "" } : style);
+  const newText = renderReplacement(oldText, old, value, indent, style);
   return spliced(text, [{ start: member.valueStart, end: member.end, text: newText }]);
+}
+
+function renderReplacement(
+  oldText: string,
+  old: unknown,
+  value: unknown,
+  indent: string,
+  style: Style,
+): string {
+  if (isFields(old) && isFields(value)) {
+    return reconcile(indent + oldText, old, value, style).slice(indent.length);
+  }
+  const onOneLine = Array.isArray(old) && !oldText.includes("\n");
+  if (onOneLine && Array.isArray(value) && oldText.includes('", "')) {
+    return `[${value.map((item) => JSON.stringify(item)).join(", ")}]`;
+  }
+  return render(value, indent, onOneLine ? { ...style, unit: "" } : style);
 }
 
 /** Changes an object's text key by key, so that its comments and its other values' spelling stay. */

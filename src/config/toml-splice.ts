@@ -157,7 +157,7 @@ export function removeKey(text: string, path: string[]): string {
     // One at a time, since neighbours share their commas.
     return removeKey(spliced(text, inlineSpans(text, program, first, first.parent)), path);
   }
-  // From the end, so that each sees whether it has become the last line.
+  // From the end, since removing the last line of a file also removes the line end before it.
   return nodes.reduceRight((current, node) => spliced(current, [lineSpan(current, node)]), text);
 }
 

@@ -48,13 +48,14 @@ export async function planUndo(backup: Backup): Promise<Undo> {
   const serversIn = (snapshot: Snapshot) =>
     orElse(() => parseConfig(file, snapshot, format).servers, {});
   const [now, before] = [serversIn(current), serversIn(copy)];
+  const stateSince = digest === backup.after ? "as we left it" : "edited";
   const entries = { now: own(now, name), before: own(before, name) };
   return {
     backup,
     file,
     current,
     former: copy.bytes,
-    state: undone ? "already undone" : digest === backup.after ? "as we left it" : "edited",
+    state: undone ? "already undone" : stateSince,
     entries,
     otherServers: differingKeys(now, before).filter((other) => other !== name),
     keepingEdits: () =>

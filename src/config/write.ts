@@ -42,7 +42,7 @@ export async function writeEntry(edit: EntryEdit, runtime: Runtime): Promise<Bac
   const { name, entry } = edit;
   const { file, servers } = edit.config;
   const expected = own(servers, name);
-  const action = entry ? (expected === undefined ? "add" : "replace") : "remove";
+  const action = actionOf(expected, entry);
   const deed = { action, format: file.format, table: file.table, name } as const;
 
   return whileLocked(file, runtime, async () => {
@@ -50,16 +50,20 @@ export async function writeEntry(edit: EntryEdit, runtime: Runtime): Promise<Bac
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       if (attempt > 0 || hasChanged(config.snapshot)) config = await readConfig(file);
       const current = own(config.servers, name);
-      if (!sameData(current, expected)) {
-        if (sameData(current, entry)) return undefined;
-        throw changedMeanwhile(file.path);
-      }
+      const isChanged = !sameData(current, expected);
+      if (isChanged && sameData(current, entry)) return undefined;
+      if (isChanged) break;
       const bytes = config.edited(name, entry);
       const backup = await overwrite(config.snapshot, bytes, deed, runtime, file.shared);
       if (backup) return backup;
     }
     throw changedMeanwhile(file.path);
   });
+}
+
+function actionOf(old: unknown, entry: Fields | undefined): Deed["action"] {
+  if (!entry) return "remove";
+  return old === undefined ? "add" : "replace";
 }
 
 export function changedMeanwhile(path: string): CliError {

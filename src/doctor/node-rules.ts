@@ -13,6 +13,10 @@ import { mainPathOf } from "./path-rules.ts";
 import { notInstalled } from "./project-rules.ts";
 import type { LocalSubject } from "./subject.ts";
 
+const MISSING_PACKAGE = /Cannot find (?:package|module) '((?!node:)[@\w][^':]*)'/;
+
+const UNKNOWN_TYPESCRIPT_EXTENSION = /ERR_UNKNOWN_FILE_EXTENSION.*"\.[cm]?ts"/;
+
 const OLDEST_NODE = 18;
 
 const stripsTypes = ([major = 0, minor = 0]: number[]) =>
@@ -25,7 +29,7 @@ export async function oldNode(crash: Crash) {
   const major = asked ?? Number(said.match(/^Node\.js v(\d+)/m)?.[1]);
   // Outside an ES module package, Node takes the file for JavaScript. A flag may name a loader.
   const metTypeScript =
-    /ERR_UNKNOWN_FILE_EXTENSION.*"\.[cm]?ts"/.test(said) ||
+    UNKNOWN_TYPESCRIPT_EXTENSION.test(said) ||
     (asked &&
       /SyntaxError/.test(said) &&
       /\.[cm]?ts$/.test(mainPathOf(subject.entry) ?? "") &&
@@ -57,7 +61,7 @@ function nodeWantedBy(subject: LocalSubject): number {
 }
 
 export function nodePackage({ subject, said, runtime }: Crash) {
-  const name = said.match(/Cannot find (?:package|module) '((?!node:)[@\w][^':]*)'/)?.[1];
+  const name = said.match(MISSING_PACKAGE)?.[1];
   if (!name) return undefined;
   const { project } = subject;
   if (project && !project.isReady()) return notInstalled(project, runtime.host);

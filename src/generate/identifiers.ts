@@ -2,6 +2,11 @@ import type { LanguageId } from "../languages/project.ts";
 import { camelCase, snakeCase } from "../scaffold/case.ts";
 import { WINDOWS_DEVICE } from "../scaffold/names.ts";
 
+const DIGIT_OR_PYDANTIC_PREFIX =
+  /^(?=\d|model_(c(onfig|omputed|onstruct|opy)|dump|extra|fields|json|parametrized|post|rebuild|validate))/;
+
+const PYTHON_TYPE_NAME = /^([IO]|True|False|None|Any|Annotated|Field|Literal|NotRequired)$/;
+
 const words = (text: string) => new Set(text.trim().split(/\s+/));
 
 /** Keywords, what a linter will not let code hide, and what a generated file itself uses. */
@@ -27,9 +32,7 @@ const MODEL_METHODS = words(`
 
 /** Whether a `TypedDict` can have this key in its class body. */
 export const isPythonField = (name: string) =>
-  /^_?[A-Za-z]\w*$/.test(name) &&
-  !/^([IO]|True|False|None|Any|Annotated|Field|Literal|NotRequired)$/.test(name) &&
-  !RESERVED.python.has(name);
+  /^_?[A-Za-z]\w*$/.test(name) && !PYTHON_TYPE_NAME.test(name) && !RESERVED.python.has(name);
 
 /** The snake_case name of a feature's file and function. `kind` is added where the bare name will not do. */
 export function safeStem(name: string, kind: string, language: LanguageId): string {
@@ -42,10 +45,7 @@ export function pythonIdentifiers(names: string[]): string[] {
   const taken = new Set<string>();
   return names.map((name) => {
     // pydantic keeps names that begin with `model_` for itself.
-    let identifier = (snakeCase(name) || "value").replace(
-      /^(?=\d|model_(c(onfig|omputed|onstruct|opy)|dump|extra|fields|json|parametrized|post|rebuild|validate))/,
-      "the_",
-    );
+    let identifier = (snakeCase(name) || "value").replace(DIGIT_OR_PYDANTIC_PREFIX, "the_");
     if (identifier !== name && MODEL_METHODS.has(identifier)) identifier += "_";
     while (RESERVED.python.has(identifier) || taken.has(identifier)) identifier += "_";
     taken.add(identifier);

@@ -3,6 +3,11 @@ import { wordsOf } from "../scaffold/case.ts";
 import type { FeatureKind } from "./features.ts";
 import type { JsonSchema, Property } from "./schema.ts";
 
+const LIST_TYPE = /^(?:(.+?)\s*\[\s*\]|(?:array|list)\s*[<[(](.+)[>\])])$/is;
+
+const NAME_TYPE_DESCRIPTION =
+  /^\s*([^:?]*?)\s*(\?)?\s*:\s*(enum\s*\([^)]*\)[^:]*|[^:]*)(?::(.*))?$/is;
+
 const SCALARS: Record<string, string> = {
   ...{ string: "string", str: "string", number: "number", float: "number" },
   ...{ integer: "integer", int: "integer", boolean: "boolean", bool: "boolean" },
@@ -14,7 +19,7 @@ export const TYPE_HELP =
 /** Reads `NAME[?]:TYPE[:DESCRIPTION]`. An enum's values and the description may hold colons. */
 export function parseParameter(typed: string): Property {
   const [, name = "", markedName, written = "", description = ""] =
-    typed.match(/^\s*([^:?]*?)\s*(\?)?\s*:\s*(enum\s*\([^)]*\)[^:]*|[^:]*)(?::(.*))?$/is) ?? [];
+    typed.match(NAME_TYPE_DESCRIPTION) ?? [];
   const type = written.replace(/\?\s*$/, "");
   const optional = markedName || type !== written;
   const problem = name ? parameterNameProblem(name) : "It takes NAME[?]:TYPE[:DESCRIPTION].";
@@ -40,7 +45,7 @@ export function parameterNameProblem(name: string): string | undefined {
 }
 
 export function parseType(type: string): JsonSchema | undefined {
-  const item = type.match(/^(?:(.+?)\s*\[\s*\]|(?:array|list)\s*[<[(](.+)[>\])])$/is);
+  const item = type.match(LIST_TYPE);
   if (item) {
     const items = parseType((item[1] ?? item[2] ?? "").trim());
     return items && { type: "array", items };

@@ -40,7 +40,8 @@ export function pythonParameters(
   const omitted = new Set(omittable);
   return properties.map(({ name, schema: inner, required }, index) => {
     const identifier = identifiers[index] as string;
-    const fallback = required ? "" : omitted.has(name) ? " = OMITTED" : " = None";
+    const unset = omitted.has(name) ? " = OMITTED" : " = None";
+    const fallback = required ? "" : unset;
     const type = annotation(inner, name, classes, {
       // With `alias`, the SDK would call the function by the wire's name too.
       field: identifier === name ? [] : [`validation_alias=${quote(name)}`],

@@ -34,13 +34,7 @@ function zodExpression({ description, ...schema }: JsonSchema, required = true):
 
 function zodType(schema: JsonSchema): string {
   if (needsJsonSchema(schema)) return `jsonSchema(${typescriptValue(schema)})`;
-  if (schema.anyOf) {
-    const options = schema.anyOf
-      .filter(({ type }) => type !== "null")
-      .map((one) => zodExpression(one));
-    const union = options.length === 1 ? options.join("") : `z.union([${options.join(", ")}])`;
-    return options.length < schema.anyOf.length ? `${union}.nullable()` : union;
-  }
+  if (schema.anyOf) return zodUnion(schema.anyOf);
   if (schema.enum) {
     return `z.${schema.type === "string" ? "enum" : "literal"}(${typescriptValue(schema.enum)})`;
   }
@@ -55,6 +49,12 @@ function zodType(schema: JsonSchema): string {
     most === undefined ? "" : `.max(${most})`,
     schema.pattern ? `.regex(${new RegExp(schema.pattern, "u")})` : "",
   ].join("");
+}
+
+function zodUnion(anyOf: JsonSchema[]): string {
+  const options = anyOf.filter(({ type }) => type !== "null").map((one) => zodExpression(one));
+  const union = options.length === 1 ? options.join("") : `z.union([${options.join(", ")}])`;
+  return options.length < anyOf.length ? `${union}.nullable()` : union;
 }
 
 function zodObject(schema: JsonSchema): string {

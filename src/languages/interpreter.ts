@@ -22,7 +22,7 @@ export async function lastingNode(runtime: Runtime): Promise<string> {
     findAllOnPath("node", host).find(
       (path) => !path.startsWith("/nix/store/") && realpathSync(path) === host.execPath,
     );
-  return link || withoutPassingParts(host.execPath);
+  return link || withoutTemporaryParts(host.execPath);
 }
 
 /** A command as typed, as an absolute path that outlives this shell and the next upgrade. */
@@ -33,7 +33,7 @@ export async function lastingExecutable(command: string, runtime: Runtime): Prom
   const absolute = resolveTyped(path, runtime.host);
   // A venv's interpreter is a link, and finds its packages only under the link's own path.
   if (existsSync(join(absolute, "../../pyvenv.cfg"))) return absolute;
-  return withoutPassingParts(await behindShim(absolute, runtime));
+  return withoutTemporaryParts(await behindShim(absolute, runtime));
 }
 
 /** What was typed may be a whole shell line, with a secret in it. */
@@ -42,25 +42,30 @@ function notFound(command: string, isPath: boolean): CliError {
   const variable = command.match(/^\w+(?==)/)?.[0];
   const shown = variable ? `${variable}=${MASK}` : maskedWords(command.split(" ")).join(" ");
   return new CliError("command-not-found", `The command "${shown}" ${where}.`, {
-    hint: variable
-      ? `No shell runs it. Give the variable before the --, as --env ${variable}=VALUE.`
-      : /\s/.test(command)
-        ? "Give the command and each argument as separate words."
-        : "Install it, or give its full path.",
+    hint: notFoundHint(command, variable),
   });
+}
+
+function notFoundHint(command: string, variable: string | undefined): string {
+  if (variable)
+    return `No shell runs it. Give the variable before the --, as --env ${variable}=VALUE.`;
+  if (/\s/.test(command)) return "Give the command and each argument as separate words.";
+  return "Install it, or give its full path.";
+}
+
+/** A command line that prints the path of the program behind a shim. */
+function shimQuery(shim: string, manager: string): [command: string, ...args: string[]] {
+  const { name } = parse(shim);
+  if (name === "node") return [shim, "-p", "process.execPath"];
+  if (name.startsWith("python")) return [shim, "-c", "import sys; print(sys.executable)"];
+  return [manager, manager === "proto" ? "bin" : "which", name];
 }
 
 async function behindShim(path: string, runtime: Runtime): Promise<string> {
   const [, shimmed, volta] = path.match(SHIM) ?? [];
   const manager = (shimmed ?? volta)?.toLowerCase();
   if (!manager) return path;
-  const { name } = parse(path);
-  const [command, ...args] =
-    name === "node"
-      ? [path, "-p", "process.execPath"]
-      : name.startsWith("python")
-        ? [path, "-c", "import sys; print(sys.executable)"]
-        : [manager, manager === "proto" ? "bin" : "which", name];
+  const [command, ...args] = shimQuery(path, manager);
   const { run } = await import("../processes.ts");
   const { ok, stdout, output } = await run(command, args, runtime);
   if (ok && existsSync(stdout.trim())) return stdout.trim();
@@ -70,7 +75,7 @@ async function behindShim(path: string, runtime: Runtime): Promise<string> {
   });
 }
 
-function withoutPassingParts(path: string): string {
+function withoutTemporaryParts(path: string): string {
   // fnm makes this folder for each shell.
   if (path.includes("fnm_multishells")) return join(realpathSync(dirname(path)), basename(path));
   const unversioned = path

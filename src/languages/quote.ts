@@ -1,3 +1,5 @@
+const NEEDS_ESCAPE =
+  /(?! )[\p{Cc}\p{Z}\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff]|(?<=\$)\{/gu;
 /**
  * A string literal that means the same in TypeScript and Python, with the quotes that Biome and
  * Ruff would choose. Characters that cannot be seen, or that reorder a line, are escaped, and so is
@@ -5,15 +7,14 @@
  */
 export function quote(text: string): string {
   const mark = text.split('"').length > text.split("'").length ? "'" : '"';
+  const requote = (piece: string) => {
+    if (piece.at(-1) === mark) return `\\${mark}`;
+    return piece === '\\"' ? '"' : piece;
+  };
   const body = JSON.stringify(text)
     .slice(1, -1)
-    .replace(/\\.|'/g, (piece) =>
-      piece.at(-1) === mark ? `\\${mark}` : piece === '\\"' ? '"' : piece,
-    )
-    .replace(
-      /(?! )[\p{Cc}\p{Z}\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff]|(?<=\$)\{/gu,
-      unicodeEscape,
-    );
+    .replace(/\\.|'/g, requote)
+    .replace(NEEDS_ESCAPE, unicodeEscape);
   return mark + body + mark;
 }
 

@@ -5,6 +5,8 @@ import type { Runtime } from "../host.ts";
 import { desktopSurroundings } from "../probe/environment.ts";
 import { lastingExecutable } from "./interpreter.ts";
 
+const ENV_SHEBANG = /^#! ?\/usr\/bin\/env +(?:-S +)?([\w.-]+)/;
+
 const program = (name: string) => new RegExp(`(^|[\\\\/])(${name})(\\.exe)?$`, "i");
 
 export const NODE = program("node|nodejs");
@@ -18,7 +20,7 @@ export function shebangProgram(script: string): string | undefined {
   const fd = openSync(script, "r");
   readSync(fd, head);
   closeSync(fd);
-  return head.toString().match(/^#! ?\/usr\/bin\/env +(?:-S +)?([\w.-]+)/)?.[1];
+  return head.toString().match(ENV_SHEBANG)?.[1];
 }
 
 /** `npx` and its like start with `#!/usr/bin/env node`, and a desktop app's PATH may have none. */

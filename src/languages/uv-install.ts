@@ -11,6 +11,8 @@ import {
   TESTED_VERSIONS,
 } from "./python-install.ts";
 
+const NO_PYTHON = /No interpreter found|download.*\bcpython-/is;
+
 export async function installWithUv(environment: Environment, runtime: Runtime): Promise<void> {
   const { dir, manifest } = environment;
   const sdk = manifest.project?.dependencies?.find((line) => normalizedName(line) === "mcp");
@@ -52,7 +54,7 @@ async function uv(args: string[], { dir, venv }: Environment, runtime: Runtime, 
     await installStep(["uv", ...args], runtime, { cwd, env });
   } catch (error) {
     const evidence = error instanceof CliError ? error.evidence : undefined;
-    if (!/No interpreter found|download.*\bcpython-/is.test(evidence ?? "")) throw error;
+    if (!NO_PYTHON.test(evidence ?? "")) throw error;
     throw new CliError(
       "python-missing",
       "uv found no Python that the project can use, and could not fetch one.",

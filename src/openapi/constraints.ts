@@ -8,46 +8,60 @@ import { prose } from "./prose.ts";
 const PLAIN_FORMATS = /^(u?int\d*|integer|long|float|double|number|string|text|boolean|password)$/i;
 const LONGEST_NOTE = 80;
 
-/** With the highest lower bound that a test's example can meet and stay readable. */
+/** Each type's size keywords, and the largest minimum that a generated test's example can meet. */
 const SIZES: Record<string, [least: string, most: string, highest: number]> = {
   string: ["minLength", "maxLength", 256],
   array: ["minItems", "maxItems", 10],
   object: ["minProperties", "maxProperties", 1],
 };
 
-/** Adds to `notes` what it leaves out. */
+/** The constraints that can be checked. The others are added to `notes`, for the description. */
 export function constraintsOf(type: string, schema: Fields, notes: string[]): JsonSchema {
-  const kept: Fields = {};
+  if (type === "integer" || type === "number") return numberConstraints(type, schema, notes);
   const isUnique = type === "array" && schema.uniqueItems === true;
-  if (SIZES[type]) {
-    const [least, most, highest] = SIZES[type];
-    const [low = 0, high] = [schema[least], schema[most]].map((size) =>
-      Number.isInteger(size) && Number(size) > 0 && Number(size) < 2 ** 31 - 1
-        ? Number(size)
-        : undefined,
-    );
-    if (low > (isUnique ? 1 : highest)) notes.push(`Size: at least ${low}`);
-    else if (low > 0) kept[least] = low;
-    if (high && high >= low) kept[most] = high;
-  }
-  if (isUnique) kept.uniqueItems = true;
-  if (type === "integer" || type === "number") {
-    const range = {
-      ...bound(type, schema, "minimum", notes),
-      ...bound(type, schema, "maximum", notes),
-    };
-    if (!(Number(range.minimum) > Number(range.maximum))) Object.assign(kept, range);
-    const { multipleOf } = schema;
-    if (typeof multipleOf === "number" && multipleOf !== 1)
-      notes.push(`A multiple of ${multipleOf}`);
-  }
-  const { pattern } = schema;
-  if (type === "string" && typeof pattern === "string" && pattern) {
-    // One that nothing seems to match, such as /^a$/ with its slashes, would make the tool useless.
-    if (isPortablePattern(pattern) && textMatching({ ...kept, pattern })) kept.pattern = pattern;
-    else if (pattern.length <= LONGEST_NOTE) notes.push(`Pattern: ${prose(pattern, LONGEST_NOTE)}`);
-  }
+  const sizes = sizeConstraints(type, schema, isUnique, notes);
+  if (isUnique) return { ...sizes, uniqueItems: true };
+  return type === "string" ? withPattern(sizes, schema.pattern, notes) : sizes;
+}
+
+const asSize = (size: unknown) =>
+  Number.isInteger(size) && Number(size) > 0 && Number(size) < 2 ** 31 - 1
+    ? Number(size)
+    : undefined;
+
+function sizeConstraints(
+  type: string,
+  schema: Fields,
+  isUnique: boolean,
+  notes: string[],
+): JsonSchema {
+  if (!SIZES[type]) return {};
+  const [least, most, highest] = SIZES[type];
+  const [low = 0, high] = [schema[least], schema[most]].map(asSize);
+  const kept: Fields = {};
+  if (low > (isUnique ? 1 : highest)) notes.push(`Size: at least ${low}`);
+  else if (low > 0) kept[least] = low;
+  if (high && high >= low) kept[most] = high;
   return kept;
+}
+
+function numberConstraints(type: string, schema: Fields, notes: string[]): JsonSchema {
+  const range = {
+    ...bound(type, schema, "minimum", notes),
+    ...bound(type, schema, "maximum", notes),
+  };
+  const { multipleOf } = schema;
+  if (typeof multipleOf === "number" && multipleOf !== 1) notes.push(`A multiple of ${multipleOf}`);
+  return Number(range.minimum) > Number(range.maximum) ? {} : range;
+}
+
+function withPattern(sizes: JsonSchema, pattern: unknown, notes: string[]): JsonSchema {
+  if (typeof pattern !== "string" || !pattern) return sizes;
+  // A pattern that nothing seems to match, such as /^a$/ with its slashes, would make the tool useless.
+  if (isPortablePattern(pattern) && textMatching({ ...sizes, pattern }))
+    return { ...sizes, pattern };
+  if (pattern.length <= LONGEST_NOTE) notes.push(`Pattern: ${prose(pattern, LONGEST_NOTE)}`);
+  return sizes;
 }
 
 /** The API applies its own defaults. Were we to send them, an update would reset those fields. */

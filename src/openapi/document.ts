@@ -19,7 +19,7 @@ export interface Document {
   follow(value: unknown): Fields;
 }
 
-// Real documents hold anything anywhere, so they are read through these.
+// A field of a real document may have any type, so fields are read through these.
 export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
 export const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const textOf = (value: unknown): string =>
@@ -108,7 +108,7 @@ async function loadReferred(reader: Reader, files: Map<string, unknown>): Promis
   while (waiting.length > 0) await Promise.all(waiting.splice(0, FILES_AT_ONCE).map(load));
 }
 
-/** So that a reference means the same wherever it is read. Gives the files that they name. */
+/** Makes each reference absolute, and gives the files that they name. */
 function makeReferencesAbsolute(data: unknown, base: string): Set<string> {
   const referred = new Set<string>();
   // The loop also visits what it adds.

@@ -17,6 +17,8 @@ import { prose, sentences } from "./prose.ts";
 import type { Access, Security } from "./security.ts";
 import { ownAddress } from "./servers.ts";
 
+const PLACEHOLDER_OR_UNSAFE_CHARACTER = /\{([^{}]+)\}|[^\w!$&'()*+,./:;=@~%-]|%(?![\dA-Fa-f]{2})/gu;
+
 const LONGEST_TITLE = 80;
 const LONGEST_DESCRIPTION = 800;
 const LONGEST_ARGUMENT = 60;
@@ -99,7 +101,7 @@ function readPath(stated: string, declared: Input[]) {
   const path = template
     .trim()
     .replace(/^\/?/, "/")
-    .replace(/\{([^{}]+)\}|[^\w!$&'()*+,./:;=@~%-]|%(?![\dA-Fa-f]{2})/gu, (text, name?: string) => {
+    .replace(PLACEHOLDER_OR_UNSAFE_CHARACTER, (text, name?: string) => {
       if (name === undefined) return encodeURIComponent(text);
       // {+name} and {name+} may hold slashes, which are sent percent-encoded.
       const bare = declared.some((input) => input.name === name)
@@ -121,7 +123,7 @@ function readPath(stated: string, declared: Input[]) {
   return { path, fixedQuery, inputs };
 }
 
-/** Names that every host takes. Those that need no change have the first claim. */
+/** Argument names that every host accepts. In a clash, a name that needed no change wins. */
 function nameArguments(inputs: Input[]): Argument[] {
   const taken = new Set<string>();
   const names = new Map<Input, string>();
@@ -183,7 +185,7 @@ function acceptOf(document: Document, fields: Fields): string | undefined {
   return types.find(isJsonType) ?? ([...new Set(types)].slice(0, 5).join(", ") || undefined);
 }
 
-/** A response is returned whatever its shape, so one that cannot be read costs nothing. */
+/** Tools return any response as it is, so an unreadable response definition is ignored. */
 function typesOfResponse(document: Document, response: unknown): string[] {
   try {
     return Object.keys(fieldsOf(document.follow(response).content));

@@ -1,6 +1,6 @@
 // An operation's parameters and body -> the values that a tool takes, and where each is sent.
 import type { Fields } from "../config/format.ts";
-import { type JsonSchema, optionsOf } from "../generate/schema.ts";
+import { type JsonSchema, optionsOf, propertiesOf } from "../generate/schema.ts";
 import { type Document, fieldsOf, itemsOf, textOf } from "./document.ts";
 import type { Operation } from "./operations.ts";
 import { Unusable } from "./parse.ts";
@@ -9,6 +9,8 @@ import { portableSchema } from "./schema.ts";
 import { HEADER_NAME } from "./security.ts";
 import { anyOf, described, FILE, isUpload } from "./shapes.ts";
 import { FORM, MULTIPART, upgradeInputs } from "./swagger.ts";
+
+const TEXT_MEDIA_TYPE = /^text\/|[/+-](xml|yaml|(nd)?json|graphql|sql)\b/i;
 
 export interface Input {
   /** A `field` is one property of the body, and `body` is all of it. */
@@ -57,6 +59,10 @@ export function parameterInput(document: Document, parameter: Fields): Input | u
   }
   if (place === "header" && OWN_HEADERS.test(name)) return undefined;
 
+  return { in: place, name, required, ...parameterFormat(document, parameter, place) };
+}
+
+function parameterFormat(document: Document, parameter: Fields, place: string) {
   const [[mediaType = "", media] = []] = Object.entries(fieldsOf(parameter.content));
   const { description, deprecated } = parameter;
   const stated = parameter.schema ?? fieldsOf(media).schema ?? { type: parameter.type };
@@ -65,11 +71,10 @@ export function parameterInput(document: Document, parameter: Fields): Input | u
     ...(description !== undefined && { description }),
     ...(deprecated !== undefined && { deprecated }),
   });
-  const isJson = isJsonType(mediaType);
-  const schema = isJson ? whole : asText(whole);
+  if (isJsonType(mediaType)) return { schema: whole, style: { style: "json", explode: false } };
+  const schema = asText(whole);
   const usual = place === "query" || place === "cookie" ? "form" : "simple";
-  const style = isJson ? { style: "json", explode: false } : styleOf(parameter, usual, schema);
-  return { in: place, name, schema, required, style };
+  return { schema, style: styleOf(parameter, usual, schema) };
 }
 
 /** Outside JSON there is no null, and a value of no stated type is text. */
@@ -115,7 +120,7 @@ export function bodyOf(document: Document, requestBody: Fields): Body | undefine
   const media = fieldsOf(content[chosen.type]);
   const isWild = chosen.type.includes("*") || !/^[\w.+-]+\/[\w.+-]+[ -~]*$/.test(chosen.type);
   const fileDepth = { json: -1, form: -1, multipart: 1, raw: 0 }[chosen.kind];
-  let schema = portableSchema(document, media.schema, fileDepth);
+  const schema = portableSchema(document, media.schema, fileDepth);
   const isData = !isUpload(schema) && (schema.anyOf || (schema.type && schema.type !== "string"));
   const kind = chosen.kind === "raw" && isWild && isData ? "json" : chosen.kind;
   const fallbackType = kind === "json" ? "application/json" : "application/octet-stream";
@@ -123,31 +128,31 @@ export function bodyOf(document: Document, requestBody: Fields): Body | undefine
   const required = requestBody.required === true;
   const description = prose(requestBody.description, 300) || schema.description || "";
 
-  const isForm = kind === "form" || kind === "multipart";
-  if (kind === "raw") schema = rawSchema(schema, contentType);
-  if (isForm) schema = asOneObject(schema);
-  // An optional body whose fields are required once it is there cannot be said with flat arguments.
-  const isFlat =
-    kind !== "raw" &&
-    schema.properties &&
-    (isForm || (!schema.additionalProperties && (required || !schema.required)));
-  if (!isFlat) {
-    const fallback =
-      kind === "raw" ? `The request's body, as ${contentType}` : "The request's body";
-    const whole = described(schema, description || fallback);
-    return { kind, contentType, inputs: [{ in: "body", name: "body", schema: whole, required }] };
+  const asOneInput = (whole: JsonSchema, fallback: string): Body => {
+    const input = { name: "body", schema: described(whole, description || fallback), required };
+    return { kind, contentType, inputs: [{ in: "body", ...input }] };
+  };
+  if (kind === "raw") {
+    return asOneInput(rawSchema(schema, contentType), `The request's body, as ${contentType}`);
   }
-  const inputs = Object.entries(schema.properties ?? {}).map(([name, field]): Input => {
-    const encoding = fieldsOf(fieldsOf(media.encoding)[name]);
-    return {
-      in: "field",
-      name,
-      schema: field,
-      required: schema.required?.includes(name) ?? false,
-      style: isForm ? fieldStyle(kind, encoding, field) : undefined,
-    };
+  const object = kind === "json" ? schema : asOneObject(schema);
+  return canBeFlat(kind, object, required)
+    ? { kind, contentType, inputs: fieldInputs(kind, object, media) }
+    : asOneInput(object, "The request's body");
+}
+
+/** An optional JSON body whose fields are required once it is there cannot be flat arguments. */
+function canBeFlat(kind: Body["kind"], schema: JsonSchema, isRequired: boolean): boolean {
+  if (!schema.properties) return false;
+  return kind !== "json" || (!schema.additionalProperties && (isRequired || !schema.required));
+}
+
+function fieldInputs(kind: Body["kind"], schema: JsonSchema, media: Fields): Input[] {
+  return propertiesOf(schema).map((field) => {
+    const encoding = fieldsOf(fieldsOf(media.encoding)[field.name]);
+    const style = kind === "json" ? undefined : fieldStyle(kind, encoding, field.schema);
+    return { in: "field", ...field, style };
   });
-  return { kind, contentType, inputs };
 }
 
 function fieldStyle(kind: Body["kind"], encoding: Fields, schema: JsonSchema): Input["style"] {
@@ -162,7 +167,7 @@ function fieldStyle(kind: Body["kind"], encoding: Fields, schema: JsonSchema): I
 }
 
 function rawSchema(schema: JsonSchema, contentType: string): JsonSchema {
-  const isText = /^text\/|[/+-](xml|yaml|(nd)?json|graphql|sql)\b/i.test(contentType);
+  const isText = TEXT_MEDIA_TYPE.test(contentType);
   if (schema.type === "string") return schema;
   return isText ? { type: "string" } : FILE;
 }

@@ -2,6 +2,8 @@ import { createHash } from "node:crypto";
 import { wordsOf } from "../scaffold/case.ts";
 import type { Operation } from "./operations.ts";
 
+const TITLE_FILLER = /^(the|api|apis|rest|restful|openapi|swagger|spec|documentation|v?\d+)$/;
+
 const LONGEST = 40;
 const LONGEST_SOURCE = 300;
 const VERB =
@@ -51,7 +53,7 @@ export function nameTools(
   return names;
 }
 
-/** From the id, then from the method and path, then with a mark that only this operation has. */
+/** Round 0 uses the operation id, round 1 the method and path, and later rounds add a hash. */
 function candidate({ id, key, method, path }: Operation, round: number, longest: number): string {
   const byId = round === 1 ? [] : wordsOf(id.slice(-LONGEST_SOURCE));
   const words = byId.length > 0 ? byId : wordsOf(`${method} ${spokenPath(path)}`);
@@ -87,8 +89,7 @@ function shorten(all: string[], longest: number): string {
 /** A short name for an API, for its module and its entry in the record. */
 export function apiName(title: string, { whole = false } = {}): string {
   const words = wordsOf(title.toLowerCase().replace(/['’]s\b/g, "")).filter(
-    (word) =>
-      whole || !/^(the|api|apis|rest|restful|openapi|swagger|spec|documentation|v?\d+)$/.test(word),
+    (word) => whole || !TITLE_FILLER.test(word),
   );
   return words
     .slice(0, whole ? undefined : 3)

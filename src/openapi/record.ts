@@ -8,6 +8,8 @@ import { Draft } from "../scaffold/draft.ts";
 import type { Credential } from "./security.ts";
 import type { Choice } from "./selection.ts";
 
+const CREDENTIAL_KIND = /^(apiKey|basic|bearer|clientCredentials)$/;
+
 const RECORD_FILE = ".openapi-tools.json";
 const FORMAT = 1;
 
@@ -82,10 +84,7 @@ function isRecord(record: unknown): record is ToolsRecord {
     api.choices.every(isChoice) &&
     hasOnly(
       api.credentials,
-      (one) =>
-        isFields(one) &&
-        isName(one.stem) &&
-        /^(apiKey|basic|bearer|clientCredentials)$/.test(String(one.kind)),
+      (one) => isFields(one) && isName(one.stem) && CREDENTIAL_KIND.test(String(one.kind)),
     ) &&
     hasOnly(api.tools, isName);
   return (

@@ -112,7 +112,7 @@ interface Place {
   walk: Walk;
   parts: Fields[];
   depth: number;
-  /** Whether what it holds is left undescribed. */
+  /** Whether it is too deep, or circular, so that its properties and items are left out. */
   isCut: boolean;
 }
 
@@ -125,15 +125,7 @@ function unionOptions(
 ) {
   const { walk, parts, depth, isCut } = place;
   const choices = choicesOf(union);
-  if (isCut || settled.length > 2) {
-    const kinds = choices.map((choice) => {
-      const choiceParts = partsOf(walk, [choice]);
-      const own = Object.assign({}, ...choiceParts.toReversed());
-      return own.type === "null" ? ["null"] : typesOf({ type: merged.type, ...own });
-    });
-    if (kinds.some((types) => types.length === 0)) return [];
-    return kinds.flat().map((type) => (type === "array" ? { type, items: {} } : { type }));
-  }
+  if (isCut || settled.length > 2) return bareTypesOf(walk, choices, merged);
   const convertChoice = (...schemas: unknown[]) =>
     convert(walk, schemas, depth, [...settled, union]);
   if (!parts.some(({ properties }) => properties)) {
@@ -180,8 +172,18 @@ function hasUnlistedMembers(parts: Fields[]): boolean {
   );
 }
 
+/** Only the type of each choice, or nothing if one of them allows any type. */
+function bareTypesOf(walk: Walk, choices: unknown[], merged: Fields): JsonSchema[] {
+  const kinds = choices.map((choice) => {
+    const own = Object.assign({}, ...partsOf(walk, [choice]).toReversed());
+    return own.type === "null" ? ["null"] : typesOf({ type: merged.type, ...own });
+  });
+  if (kinds.some((types) => types.length === 0)) return [];
+  return kinds.flat().map((type) => (type === "array" ? { type, items: {} } : { type }));
+}
+
 function ofType(place: Place, type: string, merged: Fields, notes: string[]): JsonSchema {
-  const { walk, parts, depth, isCut } = place;
+  const { walk, depth, isCut } = place;
   const isBinary =
     merged.type === "file" ||
     merged.format === "binary" ||
@@ -207,19 +209,21 @@ function ofType(place: Place, type: string, merged: Fields, notes: string[]): Js
   }
   const schema = { type, ...constraintsOf(type, merged, notes) };
   if (type === "object") return isCut ? { type } : { ...schema, ...membersOf(place) };
-  if (type !== "array") return schema;
-
-  const isTuple = merged.prefixItems || Array.isArray(merged.items);
-  const items = isTuple ? [] : parts.map((part) => part.items);
-  // A list of plain values is no deeper than they are, so it is described even at the cut.
-  const itemParts = partsOf(walk, items);
-  const holdsLists = itemParts.some((part) => part.items);
-  if (isCut && (holdsLists || itemParts.some(isUnion))) return { ...schema, items: {} };
-  const itemDepth = isCut ? Math.max(depth, walk.deepest) : depth + Number(holdsLists);
-  return { ...schema, items: convert(walk, items, itemDepth) };
+  return type === "array" ? { ...schema, items: itemSchemaOf(place, merged) } : schema;
 }
 
-function membersOf({ walk, parts, depth }: Place): JsonSchema {
+function itemSchemaOf({ walk, parts, depth, isCut }: Place, merged: Fields): JsonSchema {
+  const isTuple = merged.prefixItems || Array.isArray(merged.items);
+  const items = isTuple ? [] : parts.map((part) => part.items);
+  // A list of scalars adds no depth, so its items are described even past the limit.
+  const itemParts = partsOf(walk, items);
+  const holdsLists = itemParts.some((part) => part.items);
+  if (isCut && (holdsLists || itemParts.some(isUnion))) return {};
+  const itemDepth = isCut ? Math.max(depth, walk.deepest) : depth + Number(holdsLists);
+  return convert(walk, items, itemDepth);
+}
+
+function declaredProperties(parts: Fields[]) {
   const declared = new Map<string, unknown[]>();
   const required = new Set<string>();
   for (const part of parts) {
@@ -227,8 +231,15 @@ function membersOf({ walk, parts, depth }: Place): JsonSchema {
       declared.set(name, [schema, ...(declared.get(name) ?? [])]);
       if (fieldsOf(schema).required === true) required.add(name);
     }
-    for (const name of itemsOf(part.required)) if (typeof name === "string") required.add(name);
+    for (const name of itemsOf(part.required).filter((item) => typeof item === "string")) {
+      required.add(name);
+    }
   }
+  return { declared, required };
+}
+
+function membersOf({ walk, parts, depth }: Place): JsonSchema {
+  const { declared, required } = declaredProperties(parts);
   const names = [...new Set([...declared.keys(), ...required])].filter((name) => {
     const schemas = declared.get(name) ?? [];
     return (

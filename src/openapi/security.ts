@@ -73,17 +73,7 @@ export class Security {
   /** `parameters` are those of the operation that stand for credentials. */
   accessTo({ fields }: Operation, parameters: Fields[]): Access {
     const requirements = itemsOf(fields.security ?? this.#document.root.security).map(fieldsOf);
-    let auth = requirements.flatMap((requirement) => this.#waysToMeet(requirement));
-    const names = [...new Set(requirements.flatMap(Object.keys))];
-    if (auth.length === 0 && names.length > 0 && names.every((name) => this.#schemes.has(name))) {
-      throw new Unusable(`needs a kind of login that is not supported (${names.join(", ")})`);
-    }
-    if (auth.length === 0 && (names.length > 0 || !this.#isStated)) {
-      const declared = [...this.#schemes.values()].flat();
-      const guess = parameters.length > 0 ? [] : [UNDECLARED_TOKEN];
-      auth = [...(declared.length > 0 ? declared : guess).map((one) => [one]), []];
-    }
-    if (auth.length === 0) auth = [[]];
+    let auth = this.#alternatives(requirements, parameters.length > 0);
     for (const parameter of parameters) {
       const key = this.standingFor(parameter) as Credential;
       const isCovered = (one: Credential) =>
@@ -100,6 +90,21 @@ export class Security {
       auth: [...distinct.values()].sort((a, b) => Number(!a.length) - Number(!b.length)),
       scopes: itemsOf(scopes).map(textOf),
     };
+  }
+
+  /** The ways to log in. Where the document states none, each declared scheme is an optional one. */
+  #alternatives(requirements: Fields[], hasCredentialParameter: boolean): Credential[][] {
+    const auth = requirements.flatMap((requirement) => this.#waysToMeet(requirement));
+    const names = [...new Set(requirements.flatMap(Object.keys))];
+    if (auth.length === 0 && names.length > 0 && names.every((name) => this.#schemes.has(name))) {
+      throw new Unusable(`needs a kind of login that is not supported (${names.join(", ")})`);
+    }
+    if (auth.length === 0 && (names.length > 0 || !this.#isStated)) {
+      const declared = [...this.#schemes.values()].flat();
+      const guess = hasCredentialParameter ? [] : [UNDECLARED_TOKEN];
+      return [...(declared.length > 0 ? declared : guess).map((one) => [one]), []];
+    }
+    return auth.length > 0 ? auth : [[]];
   }
 
   #waysToMeet(requirement: Fields): Credential[][] {
@@ -128,7 +133,10 @@ function credentialsOf(id: string, scheme: Fields): Credential[] {
     // Any other fixed value of the header can be given whole.
     return /^(digest|negotiate|ntlm)$/.test(kind) ? [] : [{ ...AUTHORIZATION, id }];
   }
-  if (type !== "oauth2" && type !== "openidconnect") return [];
+  return type === "oauth2" || type === "openidconnect" ? oauthCredentials(id, scheme) : [];
+}
+
+function oauthCredentials(id: string, scheme: Fields): Credential[] {
   // The flows that need a browser are for the person to complete: they give us the token.
   const { clientCredentials, ...otherFlows } = fieldsOf(scheme.flows);
   const tokenUrl = textOf(fieldsOf(clientCredentials).tokenUrl).trim();

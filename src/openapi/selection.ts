@@ -11,7 +11,7 @@ export interface Choice {
   allowWrites: boolean;
 }
 
-/** A document's operations, by all that a person may call them. */
+/** A document's operations, which can be looked up by id, tool name, tag or path. */
 export class Catalog {
   readonly operations: Operation[];
   /** Tools' names, by operations' keys. */
@@ -90,7 +90,7 @@ export function withChoice(earlier: Choice[], choice: Choice): Choice[] {
   return [...before.filter((one) => JSON.stringify(one) !== JSON.stringify(choice)), choice];
 }
 
-/** A slip in a pattern would otherwise add nothing, or leave in what was meant to stay out. */
+/** A typo in a pattern would otherwise add nothing, or leave in what was meant to stay out. */
 export function checkPatterns(catalog: Catalog, { include, exclude, allowWrites }: Choice): void {
   for (const [flag, patterns] of [
     ["--include", include],

@@ -31,7 +31,7 @@ export function described(schema: JsonSchema, description: string): JsonSchema {
   return description ? { ...schema, description } : schema;
 }
 
-/** No options, or one that allows anything, allow anything. */
+/** A union. It allows any value if it is empty, or if one of its options does. */
 export function anyOf(options: JsonSchema[]): JsonSchema {
   const flat = options.flatMap((option) => optionsOf(option));
   if (flat.some(({ type }) => !type)) return {};

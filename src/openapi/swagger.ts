@@ -16,7 +16,7 @@ const styleOf = ({ collectionFormat }: Fields) => ({
   explode: collectionFormat === "multi",
 });
 
-/** A parameter is its own schema, but for `required`, which means something else there. */
+/** In Swagger a parameter doubles as its schema, except that `required` is a boolean. */
 const schemaOf = ({ required: _, ...parameter }: Fields) => parameter.schema ?? parameter;
 
 export function upgradeInputs(

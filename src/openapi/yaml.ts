@@ -18,17 +18,17 @@ const MAX_ALIASES = 10_000;
 const MAX_VALUES = 20_000_000;
 
 /** An unquoted number or boolean that would not be written the same again, such as 1.0 or 007. */
-interface Oddity {
+interface AmbiguousScalar {
   value: unknown;
   written: string;
 }
 
-/** With its index, it stands in for an oddity until the whole document is read. */
-const STAND_IN = "\0oddity ";
+/** With its index, it stands in for such a scalar until the whole document is read. */
+const PLACEHOLDER = "\0scalar ";
 
 export function parseYaml(text: string): unknown {
-  const oddities: Oddity[] = [];
-  const tags = [boolCoreTag, intCoreTag, floatCoreTag].map((tag) => noting(tag, oddities));
+  const scalars: AmbiguousScalar[] = [];
+  const tags = [boolCoreTag, intCoreTag, floatCoreTag].map((tag) => recordingTag(tag, scalars));
   let data: unknown;
   try {
     data = load(text, {
@@ -50,7 +50,7 @@ export function parseYaml(text: string): unknown {
   if (countValues(data, 0, new Map()) > MAX_VALUES) {
     throw new Unusable(`has YAML aliases that expand to more than ${MAX_VALUES} values`);
   }
-  return oddities.length > 0 ? settleOddities(data, oddities) : data;
+  return scalars.length > 0 ? restoreScalars(data, scalars) : data;
 }
 
 function countValues(value: unknown, depth: number, counted: Map<object, number>): number {
@@ -67,46 +67,53 @@ function countValues(value: unknown, depth: number, counted: Map<object, number>
   return count;
 }
 
-function noting(tag: ScalarTagDefinition, oddities: Oddity[]): ScalarTagDefinition {
+function recordingTag(tag: ScalarTagDefinition, scalars: AmbiguousScalar[]): ScalarTagDefinition {
   return defineScalarTag(tag.tagName, {
     ...tag,
     resolve(written, ...rest) {
       const value = tag.resolve(written, ...rest);
       if (value === NOT_RESOLVED || String(value) === written) return value;
-      return `${STAND_IN}${oddities.push({ value, written }) - 1}`;
+      return `${PLACEHOLDER}${scalars.push({ value, written }) - 1}`;
     },
   });
 }
 
-/** Puts each oddity back: as it was written where the document wants text, else as its value. */
-function settleOddities(data: unknown, oddities: Oddity[]): unknown {
-  const oddityAt = (value: unknown) =>
-    typeof value === "string" && value.startsWith(STAND_IN)
-      ? oddities[Number(value.slice(STAND_IN.length))]
+/** Puts each scalar back: as it was written where the document wants text, else as its value. */
+function restoreScalars(data: unknown, scalars: AmbiguousScalar[]): unknown {
+  const scalarAt = (value: unknown) =>
+    typeof value === "string" && value.startsWith(PLACEHOLDER)
+      ? scalars[Number(value.slice(PLACEHOLDER.length))]
       : undefined;
   const seen = new Set<object>();
   const serverVariables = new Set<unknown>();
 
-  function settle(value: unknown, wantsText: boolean): unknown {
-    const oddity = oddityAt(value);
-    if (oddity) return wantsText ? oddity.written : oddity.value;
+  function restore(value: unknown, wantsText: boolean): unknown {
+    const scalar = scalarAt(value);
+    if (scalar) return wantsText ? scalar.written : scalar.value;
     if (typeof value !== "object" || value === null || seen.has(value)) return value;
     seen.add(value);
-    const fields = value as Fields;
+    restoreMembers(value as Fields, textMembersOf(value as Fields, wantsText));
+    return value;
+  }
+
+  /** Which members should be text: a string schema's or a server variable's values. */
+  function textMembersOf(fields: Fields, wantsText: boolean): (name: string) => boolean {
+    if (Array.isArray(fields)) return () => wantsText;
     if (typeof fields.url === "string") {
       for (const variable of Object.values(fields.variables ?? {})) serverVariables.add(variable);
     }
-    const isText = serverVariables.has(value) || [fields.type].flat().includes("string");
-    for (const [name, inner] of Object.entries(fields)) {
-      const isTextHere = Array.isArray(value)
-        ? wantsText
-        : isText && /^(enum|const|default)$/.test(name);
-      const settled = settle(inner, isTextHere);
-      const asWritten = oddityAt(name)?.written;
-      if (asWritten) delete fields[name];
-      if (asWritten || settled !== inner) fields[asWritten ?? name] = settled;
-    }
-    return value;
+    const isText = serverVariables.has(fields) || [fields.type].flat().includes("string");
+    return (name) => isText && /^(enum|const|default)$/.test(name);
   }
-  return settle(data, false);
+
+  function restoreMembers(fields: Fields, wantsText: (name: string) => boolean): void {
+    for (const [name, inner] of Object.entries(fields)) {
+      const restored = restore(inner, wantsText(name));
+      const asWritten = scalarAt(name)?.written;
+      if (asWritten) delete fields[name];
+      if (asWritten || restored !== inner) fields[asWritten ?? name] = restored;
+    }
+  }
+
+  return restore(data, false);
 }

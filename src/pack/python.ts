@@ -14,6 +14,8 @@ import { isPrivate } from "./contents.ts";
 import type { Packer } from "./packer.ts";
 import { unignoredFiles } from "./unignored.ts";
 
+const RUNTIME_FIELDS = /^(name|version|description|requires-python|dependencies)$/;
+
 const hasUv = ({ host }: Runtime) => Boolean(findOnPath("uv", host));
 
 export const pythonPacker: Packer = {
@@ -66,7 +68,7 @@ function productionManifest(target: Target): string {
   const pick = (path: string, wanted: RegExp) =>
     Object.fromEntries(Object.entries(at(manifest, path)).filter(([key]) => wanted.test(key)));
   return stringify({
-    project: pick("project", /^(name|version|description|requires-python|dependencies)$/),
+    project: pick("project", RUNTIME_FIELDS),
     tool: { uv: { ...pick("tool.uv", /^(?!dev-dependencies|default-groups)/), package: false } },
   });
 }

@@ -5,6 +5,8 @@ import { appendOnce, type Target } from "../generate/target.ts";
 import type { Shipment } from "./bundle.ts";
 import type { UserSetting } from "./settings.ts";
 
+const GITHUB_ADDRESS = /(?:^|[/@])github\.com[:/]([\w-]+\/[\w.-]+?)(\.git)?\/?$/i;
+
 export const SERVER_JSON = "server.json";
 /** Stands in until the namespace is known. Nobody can publish under it. */
 export const NO_NAMESPACE = "com.example";
@@ -37,7 +39,7 @@ export interface Listing {
 }
 
 export function githubRepository(address: string | undefined): string | undefined {
-  return address?.trim().match(/(?:^|[/@])github\.com[:/]([\w-]+\/[\w.-]+?)(\.git)?\/?$/i)?.[1];
+  return address?.trim().match(GITHUB_ADDRESS)?.[1];
 }
 
 function readServerJson({ draft }: Target): ServerJson | undefined {

@@ -24,7 +24,8 @@ export function unignoredFiles(dir: string, listed: string): string[] {
     return readdirSync(join(dir, folder), { withFileTypes: true }).flatMap((entry) => {
       const path = folder + entry.name + (entry.isDirectory() ? "/" : "");
       if (entry.name === "__pycache__" || isPrivate(path) || ignores(rules, path)) return [];
-      return entry.isDirectory() ? walk(path, rules) : entry.isFile() ? path : [];
+      if (entry.isDirectory()) return walk(path, rules);
+      return entry.isFile() ? path : [];
     });
   };
   if (isPrivate(root)) return [];

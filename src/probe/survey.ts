@@ -15,6 +15,8 @@ import {
 } from "./session.ts";
 import type { Reply } from "./tap.ts";
 
+const PYTHON_COMMAND = /(^|[\\/])(python[\d.]*|py|uvx?|pipx)(\.exe)?$|[\\/]\.?venv[\\/]/i;
+
 /** How long a server that has answered all else gets to answer `server/discover`. */
 const DISCOVER_GRACE_MS = 500;
 
@@ -45,8 +47,7 @@ function withEras<Value>(outcome: Probed<Value>, modernToo: boolean): Survey<Val
   return { ...outcome, eras: both ? ["legacy", "modern"] : [outcome.era] };
 }
 
-const isPython = ({ command }: StdioEntry) =>
-  /(^|[\\/])(python[\d.]*|py|uvx?|pipx)(\.exe)?$|[\\/]\.?venv[\\/]/i.test(command);
+const isPython = ({ command }: StdioEntry) => PYTHON_COMMAND.test(command);
 
 function discover(ask: Session["ask"]): Promise<Reply> {
   const _meta = {

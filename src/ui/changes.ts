@@ -9,10 +9,8 @@ export interface ChangeSummary {
 }
 
 export function summarize({ path, before, after }: FileChange): ChangeSummary {
-  return {
-    path,
-    action: before === undefined ? "create" : after === undefined ? "delete" : "update",
-  };
+  if (before === undefined) return { path, action: "create" };
+  return { path, action: after === undefined ? "delete" : "update" };
 }
 
 export function describeChanges(

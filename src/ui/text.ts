@@ -2,6 +2,10 @@ import { sep } from "node:path";
 import { stripVTControlCharacters, styleText } from "node:util";
 import type { Host } from "../host.ts";
 
+const CONTROL_CHARACTER_IN_JSON = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
+
+const CONTROL_CHARACTER = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
 type Style = Parameters<typeof styleText>[0];
 
 /** Colours text for a stream that shows colour. `NO_COLOR` holds. */
@@ -14,7 +18,7 @@ export function paint(style: Style, text: string, stream: NodeJS.WriteStream = p
 /** Text from a server or a file, with nothing left in it that could drive the terminal. */
 export function printable(text: string): string {
   return stripVTControlCharacters(text.replaceAll("\r\n", "\n")).replace(
-    /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    CONTROL_CHARACTER,
     "\ufffd",
   );
 }
@@ -22,7 +26,7 @@ export function printable(text: string): string {
 /** JSON escapes most control characters by itself. This escapes the rest too. */
 export function printableJson(data: unknown, indent?: number): string {
   return JSON.stringify(data, null, indent).replace(
-    /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g,
+    CONTROL_CHARACTER_IN_JSON,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }
