@@ -1,5 +1,6 @@
 // Loads the bundle's chunks with what V8 compiled of them on an earlier run, since compiling is
 // nearly half of a short command. Node's own compile cache needs version 22.
+
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";

@@ -1,12 +1,14 @@
 import { Command, CommanderError } from "commander";
-import type { Act, Report } from "./commands/command.ts";
+import { refuseCommandAsFolder, route } from "./cli/typos.ts";
+import { plainDisplay } from "./cli/ui/plain.ts";
+import { createUi } from "./cli/ui/ui.ts";
 import { COMMANDS } from "./commands/index.ts";
-import { refuseCommandAsFolder, route } from "./commands/route.ts";
-import { Cancelled, CliError, EXIT, messageOf, systemCodeOf, UsageError } from "./errors.ts";
-import { currentHost } from "./host.ts";
-import { NAME, VERSION } from "./self.ts";
-import { printableJson } from "./ui/text.ts";
-import { createUi, type Display, plainDisplay } from "./ui/ui.ts";
+import type { Act, Report } from "./util/context.ts";
+import { Cancelled, CliError, EXIT, messageOf, systemCodeOf, UsageError } from "./util/errors.ts";
+import { currentHost } from "./util/host.ts";
+import { NAME, VERSION } from "./util/self.ts";
+import { printableJson } from "./util/text.ts";
+import type { Display } from "./util/ui.ts";
 
 const DASHES_HINT = "A server's command goes last, after --, as in: -- npx -y some-server\n";
 

@@ -1,4 +1,5 @@
 // The code cache may only ever make the program quicker.
+
 import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";

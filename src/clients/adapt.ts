@@ -1,11 +1,11 @@
 import { isAbsolute } from "node:path";
-import type { Fields } from "../config/format.ts";
-import { isHttp, type ServerEntry, type StdioEntry } from "../entry.ts";
-import { CliError } from "../errors.ts";
-import type { Where } from "./client.ts";
+import { isHttp, type ServerEntry, type StdioEntry } from "../server/entry.ts";
+import { CliError } from "../util/errors.ts";
+import type { Fields } from "../util/json.ts";
+import type { ConfigRoots } from "./client.ts";
 import { type GivenServer, withoutSecrets } from "./committed.ts";
 import { unsafeTextIn } from "./expansion.ts";
-import type { Place, SharedPlace } from "./places.ts";
+import type { ConfigLocation, SharedLocation } from "./locations.ts";
 import { inlined, toFields, valuesOf } from "./shape.ts";
 
 const GIVE_VALUE = "Use --scope user, and give the value with --env or --header.";
@@ -23,15 +23,15 @@ export interface Adapted {
 export function adapt(
   name: string,
   given: GivenServer,
-  places: SharedPlace,
-  where: Where,
+  locations: SharedLocation,
+  roots: ConfigRoots,
 ): Adapted {
-  const [place] = places;
-  const { shape, expansion, wslDistro } = place;
-  const server = withoutSecrets(name, given, place, where);
-  for (const reader of places) {
+  const [location] = locations;
+  const { shape, expansion, wslDistro } = location;
+  const server = withoutSecrets(name, given, location, roots);
+  for (const reader of locations) {
     refuseUnsupported(server.entry, reader);
-    refuseExpandable(server.entry, reader, where.host.platform);
+    refuseExpandable(server.entry, reader, roots.host.platform);
   }
   const variables = Object.values(server.references).map(({ variable }) => variable);
   if (shape.namesVariables) return { fields: toFields(server, shape), variables };
@@ -40,15 +40,15 @@ export function adapt(
     if (expansion.reference) return expansion.reference(variable);
     throw new CliError(
       "no-variable-reference",
-      `${expansion.skippedBy ?? place.client.label} cannot take ${variable} from the environment, so the secret itself would have to be in ${place.path}.`,
-      { hint: place.scope === "user" && isHttp(server.entry) ? GIVE_TOKEN : GIVE_VALUE },
+      `${expansion.skippedBy ?? location.client.label} cannot take ${variable} from the environment, so the secret itself would have to be in ${location.path}.`,
+      { hint: location.scope === "user" && isHttp(server.entry) ? GIVE_TOKEN : GIVE_VALUE },
     );
   });
   const launched = wslDistro && !isHttp(entry) ? throughWsl(entry, wslDistro) : entry;
   return { fields: toFields({ entry: launched, references: {} }, shape), variables };
 }
 
-function refuseUnsupported(entry: ServerEntry, { client, shape }: Place): void {
+function refuseUnsupported(entry: ServerEntry, { client, shape }: ConfigLocation): void {
   if (isHttp(entry) && !shape.http) {
     throw new CliError("unsupported", `${client.label}'s config file cannot hold a URL.`, {
       hint: "Add the URL in the app, under Settings, Connectors, and leave this client out.",
@@ -59,7 +59,11 @@ function refuseUnsupported(entry: ServerEntry, { client, shape }: Place): void {
   }
 }
 
-function refuseExpandable(entry: ServerEntry, place: Place, platform: NodeJS.Platform): void {
+function refuseExpandable(
+  entry: ServerEntry,
+  location: ConfigLocation,
+  platform: NodeJS.Platform,
+): void {
   const line = isHttp(entry)
     ? [["The URL", entry.url]]
     : [
@@ -72,11 +76,11 @@ function refuseExpandable(entry: ServerEntry, place: Place, platform: NodeJS.Pla
     text,
   ]);
   for (const [part, text = ""] of [...line, ...values]) {
-    const found = unsafeTextIn(text, place.expansion, platform);
+    const found = unsafeTextIn(text, location.expansion, platform);
     if (!found) continue;
     throw new CliError(
       "would-expand",
-      `${part} holds "${found}", which ${place.client.label} would expand as a variable. It has no way to escape that.`,
+      `${part} holds "${found}", which ${location.client.label} would expand as a variable. It has no way to escape that.`,
       {
         hint: isHttp(entry)
           ? "Percent-encode it in a URL. Give a token with --token-env."

@@ -1,9 +1,9 @@
 import * as fs from "node:fs";
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
-import { CliError, systemCodeOf } from "../errors.ts";
-import type { Host } from "../host.ts";
-import type { Location, Where } from "./client.ts";
+import { CliError, systemCodeOf } from "../util/errors.ts";
+import type { Host } from "../util/host.ts";
+import type { ConfigPath, ConfigRoots } from "./client.ts";
 import { appSettings, localData, roamingData } from "./folders.ts";
 
 const FILE = "claude_desktop_config.json";
@@ -11,19 +11,19 @@ const FILE = "claude_desktop_config.json";
 export const wslDistroOf = (host: Host) =>
   (host.platform === "linux" && host.env.WSL_DISTRO_NAME) || undefined;
 
-export function desktopFiles({ host }: Where): Location[] {
+export function desktopFiles({ host }: ConfigRoots): ConfigPath[] {
   const wslDistro = wslDistroOf(host);
   if (wslDistro) return windowsFiles(seenFromWsl(host)).map((file) => ({ ...file, wslDistro }));
   if (host.platform === "win32") return windowsFiles(host);
   return [{ path: join(appSettings(host), "Claude", FILE) }];
 }
 
-export function desktopLog(where: Where, name: string): { path: string } {
-  const { platform, home } = where.host;
+export function desktopLog(roots: ConfigRoots, name: string): { path: string } {
+  const { platform, home } = roots.host;
   const folder =
     platform === "darwin"
       ? join(home, "Library", "Logs", "Claude")
-      : join(dirname(desktopFiles(where)[0]?.path ?? ""), "logs");
+      : join(dirname(desktopFiles(roots)[0]?.path ?? ""), "logs");
   return { path: join(folder, `mcp-server-${name}.log`) };
 }
 
@@ -36,7 +36,7 @@ function namesIn(folder: string): string[] {
 }
 
 /** The app has moved twice on Windows, and marks each folder that it has left. */
-function windowsFiles(host: Host): Location[] {
+function windowsFiles(host: Host): ConfigPath[] {
   const packagesIn = (parent: string) =>
     namesIn(parent).flatMap((name) =>
       /^claude_[a-z0-9]{13}$/i.test(name) ? join(parent, name) : [],
@@ -58,7 +58,7 @@ function windowsFiles(host: Host): Location[] {
   const others = folders.filter((folder) => folder !== chosen);
   return [
     { path: join(chosen, FILE) },
-    ...others.map((folder): Location => ({ path: join(folder, FILE), status: "ignored" })),
+    ...others.map((folder): ConfigPath => ({ path: join(folder, FILE), status: "ignored" })),
   ];
 }
 
@@ -86,7 +86,7 @@ function seenFromWsl(host: Host): Host {
 }
 
 /** Whether an instance is using the folder of this file, by the signs that Electron leaves. */
-export function desktopIsRunning({ path, wslDistro }: Location, host: Host): boolean {
+export function desktopIsRunning({ path, wslDistro }: ConfigPath, host: Host): boolean {
   const folder = dirname(path);
   if (!fs.existsSync(folder)) return false;
   if (host.platform === "win32" || wslDistro) return isHeldOpen(join(folder, "lockfile"));

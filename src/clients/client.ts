@@ -1,12 +1,12 @@
 import type { ConfigFile, Syntax } from "../config/config.ts";
-import type { Fields } from "../config/format.ts";
-import type { Host } from "../host.ts";
+import type { Host } from "../util/host.ts";
+import type { Fields } from "../util/json.ts";
 import type { Expansion } from "./expansion.ts";
 import type { ClientId, Scope } from "./ids.ts";
 import type { Shape } from "./shape.ts";
 
 /** The machine, and the folder that the project and local scopes refer to. */
-export interface Where {
+export interface ConfigRoots {
   host: Host;
   projectDir: string;
 }
@@ -26,7 +26,7 @@ export interface Dialect {
 }
 
 /** A file, with whatever differs there from the client's usual dialect. */
-export interface Location extends Partial<Dialect> {
+export interface ConfigPath extends Partial<Dialect> {
   path: string;
   /**
    * A `deprecated` file is still read, and an `ignored` one is not. A `borrowed` one is another
@@ -45,7 +45,7 @@ export interface Client {
   label: string;
   dialect: Dialect;
   /** The scopes it has, the one that wins first. In each, the file that wins comes first. */
-  scopes: Partial<Record<Scope, (where: Where) => Location[]>>;
+  scopes: Partial<Record<Scope, (roots: ConfigRoots) => ConfigPath[]>>;
   /** Paths that show it to be installed. By default, the folder of its user file. */
   traces?(host: Host): string[];
   /** Its program's name on the PATH. */
@@ -66,11 +66,11 @@ export interface Client {
   /** Which of the client's own variables a server gets. */
   inherits?: "all" | "all but secrets" | "basics";
   /** A file or folder, or else where to look in the app. */
-  logs?(where: Where, name: string): { path: string } | { advice: string };
+  logs?(roots: ConfigRoots, name: string): { path: string } | { advice: string };
   /** How long it waits for a server by default, the setting that changes that, and its value. */
   startupTimeout?: { ms: number; setting: string; chosenMs(entry: Fields, host: Host): number };
   /** Whether it is running now, and would write this file back from memory. */
-  wouldOverwrite?(location: Location, host: Host): boolean;
+  wouldOverwrite?(location: ConfigPath, host: Host): boolean;
   /** What makes it see a change. */
   reload: string;
   /** What it asks before it starts a server. */

@@ -1,14 +1,14 @@
 // Keeps possible secrets out of a config file that may be committed.
+
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
-import { realPathOf } from "../config/disk.ts";
-import { isHttp, type ServerEntry } from "../entry.ts";
-import { CliError, orElse } from "../errors.ts";
-import { findUp } from "../files.ts";
-import { flagWords, shellLine } from "../shell.ts";
-import { listed } from "../ui/text.ts";
-import type { Where } from "./client.ts";
-import { isInProject, knownPlacesOf, type Place } from "./places.ts";
+import { isHttp, type ServerEntry } from "../server/entry.ts";
+import { CliError, orElse } from "../util/errors.ts";
+import { findUp, realPathOf } from "../util/files.ts";
+import { flagWords, shellLine } from "../util/shell.ts";
+import { listed } from "../util/text.ts";
+import type { ConfigRoots } from "./client.ts";
+import { type ConfigLocation, isInProject, knownLocationsOf } from "./locations.ts";
 import { type Doubt, doubtsOf } from "./secrets.ts";
 import { type Server, valuesOf, withValues } from "./shape.ts";
 
@@ -18,12 +18,12 @@ export interface GivenServer extends Server {
 }
 
 /** A project's file, or any file in a repository that is not where the client keeps its own. */
-export function mayBeCommitted(place: Place, where: Where): boolean {
-  if (isInProject(place, where)) return true;
-  const { client, scope, path } = place;
+export function mayBeCommitted(location: ConfigLocation, roots: ConfigRoots): boolean {
+  if (isInProject(location, roots)) return true;
+  const { client, scope, path } = location;
   const paths = [path, orElse(() => realPathOf(path), path)];
   if (!paths.some((one) => findUp(dirname(one), ".git"))) return false;
-  return !knownPlacesOf(client, scope, where).some((own) => own.path === path);
+  return !knownLocationsOf(client, scope, roots).some((own) => own.path === path);
 }
 
 /** What keeps an entry from being committed as it is. A file's path is public, however odd. */
@@ -43,12 +43,12 @@ export function publicFlags(doubts: Doubt[], platform: NodeJS.Platform): string 
 export function withoutSecrets(
   name: string,
   { entry, references, cleared }: GivenServer,
-  place: Place,
-  where: Where,
+  location: ConfigLocation,
+  roots: ConfigRoots,
 ): Server {
-  if (!mayBeCommitted(place, where)) return { entry, references };
+  if (!mayBeCommitted(location, roots)) return { entry, references };
   const doubts = openDoubts(entry, cleared);
-  refuseUnreferable(doubts, entry, place, where);
+  refuseUnreferable(doubts, entry, location, roots);
   const values = { ...valuesOf(entry) };
   const all = { ...references };
   for (const { name: key, value } of doubts) {
@@ -60,23 +60,28 @@ export function withoutSecrets(
   return { entry: withValues(entry, values), references: all };
 }
 
-function refuseUnreferable(doubts: Doubt[], entry: ServerEntry, place: Place, { host }: Where) {
+function refuseUnreferable(
+  doubts: Doubt[],
+  entry: ServerEntry,
+  location: ConfigLocation,
+  { host }: ConfigRoots,
+) {
   const ifPublic = (some: Doubt[]) => `If it is public, add ${publicFlags(some, host.platform)}.`;
   const onLine = doubts.filter(({ key }) => key === undefined);
   if (onLine.length > 0) {
     const labels = [...new Set(onLine.map(({ label }) => label))];
     throw new CliError(
       "secret-in-project",
-      `${listed(labels)} may hold a secret, and ${place.path} may be committed.`,
+      `${listed(labels)} may hold a secret, and ${location.path} may be committed.`,
       {
         hint: `Pass a secret with ${isHttp(entry) ? "--token-env or --header" : "--env"}, or use the client's own file with --scope user. ${ifPublic(onLine)}`,
       },
     );
   }
-  if (doubts.length === 0 || place.shape.namesVariables || place.expansion.reference) return;
+  if (doubts.length === 0 || location.shape.namesVariables || location.expansion.reference) return;
   throw new CliError(
     "no-variable-reference",
-    `${place.client.label} cannot take ${listed(doubts.map(({ name }) => name))} from the environment, so what may be a secret would have to be in ${place.path}.`,
+    `${location.client.label} cannot take ${listed(doubts.map(({ name }) => name))} from the environment, so what may be a secret would have to be in ${location.path}.`,
     { hint: `Use the client's own file, with --scope user. ${ifPublic(doubts)}` },
   );
 }

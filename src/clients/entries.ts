@@ -1,7 +1,8 @@
 // Tells the servers in a table from whatever else is kept there.
+
 import type { Config } from "../config/config.ts";
-import { type Fields, isFields, own } from "../config/format.ts";
-import type { Place } from "./places.ts";
+import { type Fields, isFields, own } from "../util/json.ts";
+import type { ConfigLocation } from "./locations.ts";
 import { URL_KEYS } from "./shape.ts";
 
 const LAUNCH_KEYS = ["command", ...URL_KEYS];
@@ -31,13 +32,13 @@ export function isEntry(value: unknown): value is Fields {
   return hasLaunch(value) || (hasEntryKey(value) && !Object.values(value).some(hasLaunch));
 }
 
-/** Whether `place` is an inner table whose key is taken by a server of that name. */
-export function isServerItself(config: Config, place: Place): boolean {
-  return place.isInner === true && hasEntryKey(config.servers);
+/** Whether `location` is an inner table whose key is taken by a server of that name. */
+export function isServerItself(config: Config, location: ConfigLocation): boolean {
+  return location.isInner === true && hasEntryKey(config.servers);
 }
 
 /** All that the client tries to load as servers: the table, less the client's own settings. */
-export function membersOf(config: Config, { settingKeys = [] }: Place): Fields {
+export function membersOf(config: Config, { settingKeys = [] }: ConfigLocation): Fields {
   const members = Object.entries(config.servers).filter(
     ([name, value]) => !settingKeys.includes(name) || hasEntryKey(value),
   );
@@ -45,9 +46,9 @@ export function membersOf(config: Config, { settingKeys = [] }: Place): Fields {
 }
 
 /** The servers in a table. Nothing else there may be listed, replaced or removed. */
-export function entriesOf(config: Config, place: Place): Fields {
-  const entries = Object.entries(membersOf(config, place)).filter(
-    ([, value]) => isEntry(value) || (isFields(value) && place.client.suppliedBy?.(value)),
+export function entriesOf(config: Config, location: ConfigLocation): Fields {
+  const entries = Object.entries(membersOf(config, location)).filter(
+    ([, value]) => isEntry(value) || (isFields(value) && location.client.suppliedBy?.(value)),
   );
   return Object.fromEntries(entries);
 }

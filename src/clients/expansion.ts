@@ -1,6 +1,6 @@
 import { basename, sep } from "node:path";
-import type { ServerEntry } from "../entry.ts";
-import type { Where } from "./client.ts";
+import type { ServerEntry } from "../server/entry.ts";
+import type { ConfigRoots } from "./client.ts";
 
 /** How a client rewrites the text in an entry. None has a way to escape it. */
 export interface Expansion {
@@ -73,7 +73,7 @@ export function unsafeTextIn(value: string, expansion: Expansion, platform: Node
 export function expand(
   text: string,
   { pattern, unset }: Expansion,
-  { host, projectDir }: Where,
+  { host, projectDir }: ConfigRoots,
   { inEnv = false, onUnset }: { inEnv?: boolean; onUnset?: (variable: string) => void } = {},
 ): string {
   const builtins: Record<string, string> = {

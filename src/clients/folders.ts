@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { realPathOf } from "../config/disk.ts";
-import { findUp, isFile } from "../files.ts";
-import type { Host } from "../host.ts";
+import { findUp, isFile, realPathOf } from "../util/files.ts";
+import type { Host } from "../util/host.ts";
 
 /** The path in a variable. An empty one counts as unset. */
 export function pathIn(host: Host, variable: string): string | undefined {

@@ -1,40 +1,44 @@
 import { statSync } from "node:fs";
 import { type Config, readConfig } from "../config/config.ts";
-import { isFields, own } from "../config/format.ts";
-import { CliError } from "../errors.ts";
-import type { Where } from "./client.ts";
+import { CliError } from "../util/errors.ts";
+import { isFields, own } from "../util/json.ts";
+import type { ConfigRoots } from "./client.ts";
 import { isServerItself } from "./entries.ts";
 import type { ClientId, Scope } from "./ids.ts";
 import {
+  type ConfigLocation,
   fileOf,
   groupByTable,
-  knownPlacesOf,
-  type Place,
-  type SharedPlace,
+  knownLocationsOf,
+  type SharedLocation,
   scopesOf,
-} from "./places.ts";
+} from "./locations.ts";
 import { clientOf } from "./table.ts";
 
 /** One table of servers, or why it could not be read. */
-export type Reading = { places: SharedPlace } & (
+export type ConfigReading = { locations: SharedLocation } & (
   | { config: Config; error?: undefined }
   | { config?: undefined; error: CliError }
 );
 
 /** Every place of these clients, for each in its order of precedence. */
-export function allPlaces(clients: readonly ClientId[], where: Where, only?: Scope): Place[] {
+export function allLocations(
+  clients: readonly ClientId[],
+  roots: ConfigRoots,
+  only?: Scope,
+): ConfigLocation[] {
   return clients.map(clientOf).flatMap((client) => {
-    const places = scopesOf(client)
+    const locations = scopesOf(client)
       .filter((scope) => !only || scope === only)
-      .flatMap((scope) => knownPlacesOf(client, scope, where));
+      .flatMap((scope) => knownLocationsOf(client, scope, roots));
     // In the home folder, a client's project file may be its user file.
-    const isUserFile = ({ path }: Place) =>
-      places.some((other) => other.scope === "user" && other.path === path);
-    return places.filter((place) => place.scope !== "project" || !isUserFile(place));
+    const isUserFile = ({ path }: ConfigLocation) =>
+      locations.some((other) => other.scope === "user" && other.path === path);
+    return locations.filter((location) => location.scope !== "project" || !isUserFile(location));
   });
 }
 
-function mayExist({ path }: Place): boolean {
+function mayExist({ path }: ConfigLocation): boolean {
   try {
     return statSync(path, { throwIfNoEntry: false }) !== undefined;
   } catch {
@@ -44,36 +48,39 @@ function mayExist({ path }: Place): boolean {
 }
 
 /** Reads each table that exists once. One that cannot be read does not hide the rest. */
-export async function readAll(all: Place[]): Promise<Reading[]> {
-  const readings: Reading[] = [];
+export async function readAll(all: ConfigLocation[]): Promise<ConfigReading[]> {
+  const readings: ConfigReading[] = [];
   for (const group of groupByTable(all.filter(mayExist))) {
     const reading = await read(readersOf(group));
-    if (!reading.places[0].isInner || isInnerTable(reading, readings)) readings.push(reading);
+    if (!reading.locations[0].isInner || isInnerTable(reading, readings)) readings.push(reading);
   }
   return readings;
 }
 
 /** The clients that read a table, those whose own file it is first. */
-function readersOf(group: SharedPlace): SharedPlace {
+function readersOf(group: SharedLocation): SharedLocation {
   const readers = [
     ...group.filter(({ status }) => !status),
     ...group.filter(({ status }) => status && status !== "ignored"),
   ];
-  return readers.length > 0 ? (readers as SharedPlace) : group;
+  return readers.length > 0 ? (readers as SharedLocation) : group;
 }
 
-async function read(places: SharedPlace): Promise<Reading> {
+async function read(locations: SharedLocation): Promise<ConfigReading> {
   try {
-    return { places, config: await readConfig(fileOf(places)) };
+    return { locations, config: await readConfig(fileOf(locations)) };
   } catch (error) {
     if (!(error instanceof CliError)) throw error;
-    return { places, error };
+    return { locations, error };
   }
 }
 
 /** Whether the file has this inner table. What is wrong with the file, the outer one reports. */
-function isInnerTable({ places: [place], config }: Reading, earlier: Reading[]): boolean {
-  const outer = earlier.find(({ places }) => places[0].path === place.path)?.config;
-  const isThere = isFields(own(outer?.servers, place.innerTable ?? ""));
-  return isThere && config !== undefined && !isServerItself(config, place);
+function isInnerTable(
+  { locations: [location], config }: ConfigReading,
+  earlier: ConfigReading[],
+): boolean {
+  const outer = earlier.find(({ locations }) => locations[0].path === location.path)?.config;
+  const isThere = isFields(own(outer?.servers, location.innerTable ?? ""));
+  return isThere && config !== undefined && !isServerItself(config, location);
 }

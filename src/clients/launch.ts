@@ -1,7 +1,7 @@
-import { isHttp, type ServerEntry } from "../entry.ts";
-import type { Where } from "./client.ts";
+import { isHttp, type ServerEntry } from "../server/entry.ts";
+import type { ConfigRoots } from "./client.ts";
 import { expand } from "./expansion.ts";
-import type { Place } from "./places.ts";
+import type { ConfigLocation } from "./locations.ts";
 import { fromFields, inlined, valuesOf, withValues } from "./shape.ts";
 
 export interface Launch {
@@ -11,16 +11,20 @@ export interface Launch {
 }
 
 /** What a client would start or connect to for an entry, with its references expanded. */
-export function launchOf(raw: unknown, place: Place, where: Where): Launch | undefined {
-  const server = fromFields(raw, place.shape);
+export function launchOf(
+  raw: unknown,
+  location: ConfigLocation,
+  roots: ConfigRoots,
+): Launch | undefined {
+  const server = fromFields(raw, location.shape);
   if (!server) return undefined;
   const unset = new Set<string>();
   const onUnset = (variable: string) => void unset.add(variable);
   const text = (value: string, inEnv = false) =>
-    expand(value, place.expansion, where, { inEnv, onUnset });
+    expand(value, location.expansion, roots, { inEnv, onUnset });
 
   const references = Object.entries(server.references).filter(([, { variable }]) => {
-    if (where.host.env[variable] === undefined) onUnset(variable);
+    if (roots.host.env[variable] === undefined) onUnset(variable);
     return !unset.has(variable);
   });
   const { entry } = server;
@@ -41,7 +45,7 @@ export function launchOf(raw: unknown, place: Place, where: Where): Launch | und
     references: Object.fromEntries(references),
   };
   return {
-    entry: inlined(expanded, (variable) => where.host.env[variable] ?? ""),
+    entry: inlined(expanded, (variable) => roots.host.env[variable] ?? ""),
     unset: [...unset],
   };
 }

@@ -1,129 +1,160 @@
-// The clients whose files take more than a line to find. Claude Desktop has a file of its own.
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import type { Host } from "../host.ts";
-import type { Location, Where } from "./client.ts";
-import { DOLLAR } from "./expansion.ts";
-import {
-  appSettings,
-  localData,
-  pathIn,
-  repositoryRoot,
-  roamingData,
-  xdgConfig,
-  xdgData,
-} from "./folders.ts";
-import { UNTYPED } from "./shape.ts";
+import { basename, dirname, join } from "node:path";
+import type { ConfigFile } from "../config/config.ts";
+import { orElse, UsageError } from "../util/errors.ts";
+import { findUp, realPathOf } from "../util/files.ts";
+import { listed } from "../util/text.ts";
+import { wslDistroOf } from "./claude-desktop.ts";
+import type { Client, ConfigPath, ConfigRoots, Dialect } from "./client.ts";
+import type { ClientId, Scope } from "./ids.ts";
+import { CLIENTS, clientOf } from "./table.ts";
 
-export const at = (...parts: string[]): Location => ({ path: join(...parts) });
-export const ignored = (...parts: string[]): Location => ({ ...at(...parts), status: "ignored" });
-
-export function inProject(...parts: string[]) {
-  return ({ projectDir }: Where) => [at(projectDir, ...parts)];
+/** One client's view of one table of servers. */
+export interface ConfigLocation
+  extends Dialect,
+    Pick<ConfigPath, "path" | "status" | "hiddenBy" | "wslDistro"> {
+  client: Client;
+  scope: Scope;
+  /** Set for the dialect's inner table, which counts only where the file has it. */
+  isInner?: boolean;
 }
 
-export const claudeHome = (host: Host) =>
-  pathIn(host, "CLAUDE_CONFIG_DIR") ?? join(host.home, ".claude");
-export const codexHome = (host: Host) => pathIn(host, "CODEX_HOME") ?? join(host.home, ".codex");
-export const copilotHome = (host: Host) =>
-  pathIn(host, "COPILOT_HOME") ?? join(host.home, ".copilot");
-export const vscodeHome = (host: Host) => join(appSettings(host), "Code", "User");
+/** Places that are the same table in the same file, such as `.mcp.json` for three clients. */
+export type SharedLocation = [ConfigLocation, ...ConfigLocation[]];
 
-function claudeState(host: Host): [Location, ...Location[]] {
-  const older = join(claudeHome(host), ".config.json");
-  const usual = join(pathIn(host, "CLAUDE_CONFIG_DIR") ?? host.home, ".claude.json");
-  return existsSync(older) ? [at(older), ignored(usual)] : [at(usual)];
+/** Which files a command is about. */
+export interface ClientSelection {
+  clients: ClientId[];
+  scope: Scope;
+  /** An absolute path, instead of the one client's own. */
+  config?: string;
 }
 
-export function claudeUser({ host }: Where): Location[] {
-  return [...claudeState(host), ignored(claudeHome(host), "settings.json")];
+export const scopesOf = (client: Client) => Object.keys(client.scopes) as Scope[];
+
+export const labelsOf = (locations: ConfigLocation[]) => [
+  ...new Set(locations.map(({ client }) => client.label)),
+];
+
+/** Every file that a client reads or once read in a scope, the one that wins first. */
+export function locationsOf(client: Client, scope: Scope, roots: ConfigRoots): ConfigLocation[] {
+  const locations = client.scopes[scope]?.(roots) ?? [];
+  return locations.flatMap((location) =>
+    withInnerTable({ ...client.dialect, ...location, client, scope }),
+  );
 }
 
-export function claudeLocal({ host, projectDir }: Where): Location[] {
-  const root = repositoryRoot(projectDir);
-  const key = host.platform === "win32" ? root.replaceAll("\\", "/") : root;
-  return [{ ...claudeState(host)[0], table: ["projects", key, "mcpServers"] }];
+function withInnerTable(location: ConfigLocation): ConfigLocation[] {
+  if (!location.innerTable) return [location];
+  const table = [...location.table, location.innerTable];
+  return [location, { ...location, table, settingKeys: [], isInner: true }];
 }
 
-export function claudeLogs({ host, projectDir }: Where, name: string) {
-  if (host.platform !== "linux") return { advice: "run claude --debug" };
-  const cache = pathIn(host, "XDG_CACHE_HOME") ?? join(host.home, ".cache");
-  const dashed = (text: string) => text.replace(/[^A-Za-z0-9]/g, "-");
-  return { path: join(cache, "claude-cli-nodejs", dashed(projectDir), `mcp-logs-${dashed(name)}`) };
+/** The same, but none for a client whose folder cannot be found. */
+export function knownLocationsOf(
+  client: Client,
+  scope: Scope,
+  roots: ConfigRoots,
+): ConfigLocation[] {
+  return orElse(() => locationsOf(client, scope, roots), []);
 }
 
-/** A file of Claude Code or Copilot CLI, as newer versions of VS Code read it. */
-export function borrowedByVscode(...parts: string[]): Location {
-  return { ...at(...parts), status: "borrowed", table: ["mcpServers"], expansion: DOLLAR };
+export function checkSelection({ clients, scope, config }: ClientSelection): void {
+  if (config && clients.length !== 1) {
+    throw new UsageError("--config needs exactly one --client, which says what form the file has.");
+  }
+  const lacking = clients.map(clientOf).filter((client) => !client.scopes[scope]);
+  if (lacking.length === 0) return;
+  const having = CLIENTS.filter((client) => client.scopes[scope]).map(({ id }) => id);
+  throw new UsageError(
+    `${listed(lacking.map(({ label }) => label))} ${lacking.length > 1 ? "have" : "has"} no ${scope} scope.`,
+    `Use --scope user, or one of these clients: ${having.join(", ")}.`,
+  );
 }
 
-/** It reads only the first of the two that exists, and more strictly than its user file. */
-export function copilotProject({ projectDir }: Where): Location[] {
-  const [first, second] = [join(projectDir, ".mcp.json"), join(projectDir, ".github", "mcp.json")];
-  const files =
-    existsSync(second) && !existsSync(first)
-      ? [{ path: second, hiddenBy: first }]
-      : [at(first), ignored(second)];
-  return files.map((file) => ({ ...file, rejects: ["comments", "trailing commas"] }));
+/** For each selected client, its files in the selected scope. */
+export function selectedLocations(
+  selection: ClientSelection,
+  roots: ConfigRoots,
+): ConfigLocation[][] {
+  checkSelection(selection);
+  const { clients, scope, config } = selection;
+  return clients
+    .map(clientOf)
+    .map((client) =>
+      config
+        ? withInnerTable(placeAt(config, client, scope, roots))
+        : locationsOf(client, scope, roots),
+    );
 }
 
-function opencodeFiles(...folders: string[]): string[] {
-  return folders.flatMap((folder) => {
-    const [json, jsonc] = [join(folder, "opencode.json"), join(folder, "opencode.jsonc")];
-    return existsSync(jsonc) ? [jsonc, json] : [json];
-  });
+/** A file that the person named takes the form of the client's own file of that name, if any. */
+function placeAt(path: string, client: Client, scope: Scope, roots: ConfigRoots): ConfigLocation {
+  const inScope = knownLocationsOf(client, scope, roots);
+  // So that another repository's file is kept free of secrets too.
+  const repositories = [dirname(path), dirname(dirname(path))].filter((dir) => findUp(dir, ".git"));
+  const inProjects = [roots.projectDir, ...repositories].flatMap((projectDir) =>
+    knownLocationsOf(client, "project", { ...roots, projectDir }),
+  );
+  const borrowed = inProjects.filter(({ status }) => status === "borrowed");
+  const alike =
+    [...inScope, ...inProjects].find((location) => location.path === path) ??
+    [...inScope, ...borrowed].find((location) => basename(location.path) === basename(path)) ??
+    inScope[0];
+  const wslDistro = client.id === "claude-desktop" ? wslDistroOf(roots.host) : undefined;
+  return { ...client.dialect, client, scope, ...alike, path, status: undefined, wslDistro };
 }
 
-/** It merges them all. */
-export function opencodeUser({ host }: Where): Location[] {
-  const [folder, file] = [pathIn(host, "OPENCODE_CONFIG_DIR"), pathIn(host, "OPENCODE_CONFIG")];
-  return [
-    ...(folder ? opencodeFiles(folder) : []),
-    ...(file ? [file] : []),
-    ...opencodeFiles(join(xdgConfig(host), "opencode")),
-  ].map((path) => at(path));
+export function identityOf({ path, table }: ConfigLocation): string {
+  try {
+    return JSON.stringify([realPathOf(path), table]);
+  } catch {
+    // Reading the file says what is wrong with its path.
+    return JSON.stringify([path, table]);
+  }
 }
 
-export function opencodeProject({ projectDir }: Where): Location[] {
-  const nested = opencodeFiles(join(projectDir, ".opencode")).filter(existsSync);
-  return [...nested, ...opencodeFiles(projectDir)].map((path) => at(path));
+export function groupByTable(locations: ConfigLocation[]): SharedLocation[] {
+  const groups = new Map<string, SharedLocation>();
+  for (const location of locations) {
+    const identity = identityOf(location);
+    const group = groups.get(identity);
+    if (group) group.push(location);
+    else groups.set(identity, [location]);
+  }
+  return [...groups.values()];
 }
 
-export function zedUser({ host }: Where): Location[] {
-  if (host.platform === "win32") return [at(roamingData(host), "Zed", "settings.json")];
-  const base =
-    host.platform === "darwin"
-      ? join(host.home, ".config")
-      : (pathIn(host, "FLATPAK_XDG_CONFIG_HOME") ?? xdgConfig(host));
-  return [at(base, "zed", "settings.json")];
+/** Every client's places in the same scope, which a write here may affect. */
+export function neighboursOf(locations: SharedLocation, roots: ConfigRoots): ConfigLocation[] {
+  // Claude Desktop shares no file, and in WSL finding its own takes a process.
+  return CLIENTS.filter(({ id }) => id !== "claude-desktop")
+    .flatMap((client) => knownLocationsOf(client, locations[0].scope, roots))
+    .filter(({ status }) => status !== "ignored" && status !== "borrowed");
 }
 
-export function zedLog({ host }: Where) {
-  if (host.platform === "darwin") return at(host.home, "Library", "Logs", "Zed", "Zed.log");
-  const data =
-    host.platform === "win32" ? join(localData(host), "Zed") : join(xdgData(host), "zed");
-  return at(data, "logs", "Zed.log");
+export function fileOf(locations: SharedLocation): ConfigFile {
+  const [{ path, format, table, scope }] = locations;
+  const rejectedBy = Object.fromEntries(
+    locations.flatMap(({ rejects, client }) => rejects.map((syntax) => [syntax, client.label])),
+  );
+  return { path, format, table, rejectedBy, shared: scope === "project" };
 }
 
-/** Windsurf is now Devin Desktop. The older file is the one to write only where it stands alone. */
-export function windsurfUser({ host }: Where): Location[] {
-  const base = host.platform === "win32" ? roamingData(host) : join(host.home, ".config");
-  const [devin, cascade] = [join(base, "devin"), join(host.home, ".codeium", "windsurf")];
-  const older = { ...at(cascade, "mcp_config.json"), shape: { ...UNTYPED, urlKey: "serverUrl" } };
-  return existsSync(cascade) && !existsSync(devin)
-    ? [older]
-    : [at(devin, "mcp_config.json"), { ...older, status: "deprecated" }];
+/** Whether the file lies in the project, where it could be committed. */
+export function isInProject({ scope, path }: ConfigLocation, { projectDir }: ConfigRoots): boolean {
+  return scope === "project" || (scope === "local" && path.startsWith(join(projectDir, ".devin")));
 }
 
-export const clineHome = (host: Host) => pathIn(host, "CLINE_DIR") ?? join(host.home, ".cline");
-export const clineExtension = (host: Host) =>
-  join(vscodeHome(host), "globalStorage", "saoudrizwan.claude-dev");
-
-export function clineUser({ host }: Where): Location[] {
-  const file = join("settings", "cline_mcp_settings.json");
-  const data = pathIn(host, "CLINE_DATA_DIR") ?? join(clineHome(host), "data");
-  return [
-    at(pathIn(host, "CLINE_MCP_SETTINGS_PATH") ?? join(data, file)),
-    ignored(clineExtension(host), file),
-  ];
+/** The clients that have left their settings on this machine, or are on its PATH. */
+export async function installedClients(roots: ConfigRoots): Promise<ClientId[]> {
+  const { findOnPath } = await import("../util/path-lookup.ts");
+  const tracesOf = (client: Client) =>
+    client.traces?.(roots.host) ??
+    knownLocationsOf(client, "user", roots).map(({ path }) => dirname(path));
+  return CLIENTS.filter(
+    (client) =>
+      tracesOf(client).some(existsSync) ||
+      (client.executable && findOnPath(client.executable, roots.host)),
+  ).map(({ id }) => id);
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { type Fields, isFields, sameData } from "../config/format.ts";
+import { type Fields, isFields, sameData } from "../util/json.ts";
 import { flattened, namesSetBy, type Shape, URL_KEYS } from "./shape.ts";
 
 /** Always ours to set. */

@@ -1,28 +1,28 @@
 import { type Config, readConfig } from "../config/config.ts";
-import { refuseUnwritable } from "../config/disk.ts";
-import { type Fields, own } from "../config/format.ts";
+import { refuseUnwritable } from "../config/snapshot.ts";
 import type { EntryEdit } from "../config/write.ts";
-import { CliError, UsageError } from "../errors.ts";
+import { CliError, UsageError } from "../util/errors.ts";
+import { type Fields, own } from "../util/json.ts";
 import { adapt } from "./adapt.ts";
-import type { Where } from "./client.ts";
+import type { ConfigRoots } from "./client.ts";
 import { entriesOf } from "./entries.ts";
 import { skippedReferenceIn } from "./expansion.ts";
 import { readAll } from "./inventory.ts";
-import { merge } from "./merge.ts";
-import { nameProblem } from "./names.ts";
 import {
+  type ClientSelection,
+  type ConfigLocation,
   fileOf,
   groupByTable,
-  type Place,
-  type Selection,
-  type SharedPlace,
-  selectedPlaces,
-} from "./places.ts";
+  type SharedLocation,
+  selectedLocations,
+} from "./locations.ts";
+import { merge } from "./merge.ts";
+import { serverNameProblem } from "./names.ts";
 import { fromFields, type Server } from "./shape.ts";
 
 /** What is to happen to one entry in one file. */
-export interface Change extends EntryEdit {
-  places: SharedPlace;
+export interface ConfigChange extends EntryEdit {
+  locations: SharedLocation;
   action: "add" | "replace" | "remove" | "none";
   kept: string[];
   dropped: string[];
@@ -34,32 +34,32 @@ export interface Change extends EntryEdit {
 export async function planInstall(
   name: string,
   server: Server,
-  selection: Selection,
-  where: Where,
-): Promise<Change[]> {
-  const problem = nameProblem(name, selection.clients);
+  selection: ClientSelection,
+  roots: ConfigRoots,
+): Promise<ConfigChange[]> {
+  const problem = serverNameProblem(name, selection.clients);
   if (problem) throw new UsageError(problem, "Choose another with --name.");
-  const targets: Place[] = [];
-  for (const places of selectedPlaces(selection, where)) {
-    targets.push(...(await targetsOf(places, name)));
+  const targets: ConfigLocation[] = [];
+  for (const locations of selectedLocations(selection, roots)) {
+    targets.push(...(await targetsOf(locations, name)));
   }
 
-  const visible = targets.map((place) => {
-    const cover = targets.find(({ path }) => path === place.hiddenBy);
-    return cover ? { ...place, path: cover.path } : place;
+  const visible = targets.map((location) => {
+    const cover = targets.find(({ path }) => path === location.hiddenBy);
+    return cover ? { ...location, path: cover.path } : location;
   });
 
-  const changes: Change[] = [];
-  for (const places of groupByTable(visible)) {
-    const { fields, variables } = adapt(name, server, places, where);
-    const config = await readConfig(fileOf(places));
+  const changes: ConfigChange[] = [];
+  for (const locations of groupByTable(visible)) {
+    const { fields, variables } = adapt(name, server, locations, roots);
+    const config = await readConfig(fileOf(locations));
     if (config.rejection) throw config.rejection;
-    await refuseHidingBareServers(config, places);
-    const old = replaceableEntry(config, places[0], name);
-    const { fields: entry, kept, dropped } = merge(old, fields, places[0].shape);
-    refuseSkippedReference(name, entry, places[0]);
+    await refuseHidingBareServers(config, locations);
+    const old = replaceableEntry(config, locations[0], name);
+    const { fields: entry, kept, dropped } = merge(old, fields, locations[0].shape);
+    refuseSkippedReference(name, entry, locations[0]);
     const action = actionFor(old, entry);
-    changes.push(checked({ config, name, entry, places, action, kept, dropped, variables }));
+    changes.push(checked({ config, name, entry, locations, action, kept, dropped, variables }));
   }
   return changes;
 }
@@ -69,27 +69,27 @@ export async function planInstall(
  * A new entry goes in that file's inner table if it has one. An entry in both tables is set in
  * both, since versions of the client differ on which one wins.
  */
-async function targetsOf(places: Place[], name: string): Promise<Place[]> {
-  const current = places.filter((place) => !place.status);
-  const tables: Place[] = [];
-  const holding: Place[] = [];
-  for (const { places, config, error } of current.length > 1 ? await readAll(current) : []) {
+async function targetsOf(locations: ConfigLocation[], name: string): Promise<ConfigLocation[]> {
+  const current = locations.filter((location) => !location.status);
+  const tables: ConfigLocation[] = [];
+  const holding: ConfigLocation[] = [];
+  for (const { locations, config, error } of current.length > 1 ? await readAll(current) : []) {
     if (error && holding.length === 0) throw error;
-    tables.push(places[0]);
-    if (config && own(entriesOf(config, places[0]), name)) holding.push(places[0]);
+    tables.push(locations[0]);
+    if (config && own(entriesOf(config, locations[0]), name)) holding.push(locations[0]);
   }
-  const inFirstFile = (list: Place[]) => list.filter(({ path }) => path === list[0]?.path);
+  const inFirstFile = (list: ConfigLocation[]) => list.filter(({ path }) => path === list[0]?.path);
   if (holding.length > 0) return inFirstFile(holding);
   return tables.length > 0 ? inFirstFile(tables).slice(-1) : current.slice(0, 1);
 }
 
 /** The entry of this name, if any. Throws if the name is taken by something else. */
-function replaceableEntry(config: Config, place: Place, name: string): unknown {
-  const old = own(entriesOf(config, place), name);
+function replaceableEntry(config: Config, location: ConfigLocation, name: string): unknown {
+  const old = own(entriesOf(config, location), name);
   if (old !== undefined || own(config.servers, name) === undefined) return old;
   throw new CliError(
     "not-a-server",
-    `In ${place.path}, "${name}" holds something other than a server.`,
+    `In ${location.path}, "${name}" holds something other than a server.`,
     {
       hint: "It was left as it is. Choose another name with --name, or edit the file yourself.",
     },
@@ -97,7 +97,11 @@ function replaceableEntry(config: Config, place: Place, name: string): unknown {
 }
 
 /** One can only come from the old entry, whose variables and headers are kept. */
-function refuseSkippedReference(name: string, fields: Fields, { shape, expansion, path }: Place) {
+function refuseSkippedReference(
+  name: string,
+  fields: Fields,
+  { shape, expansion, path }: ConfigLocation,
+) {
   const entry = fromFields(fields, shape)?.entry;
   const reference = entry && skippedReferenceIn(entry, expansion);
   if (!reference) return;
@@ -109,7 +113,7 @@ function refuseSkippedReference(name: string, fields: Fields, { shape, expansion
 }
 
 /** Copilot CLI reads servers at the top of a project's file, but only while it has no table. */
-async function refuseHidingBareServers({ file }: Config, [{ scope, shape }]: SharedPlace) {
+async function refuseHidingBareServers({ file }: Config, [{ scope, shape }]: SharedLocation) {
   if (scope !== "project" || !/(\.|\.github[\\/])mcp\.json$/.test(file.path)) return;
   const { servers: top } = await readConfig({ ...file, table: [] });
   if ("mcpServers" in top || !Object.values(top).some((value) => fromFields(value, shape))) return;
@@ -119,23 +123,23 @@ async function refuseHidingBareServers({ file }: Config, [{ scope, shape }]: Sha
   });
 }
 
-function actionFor(old: unknown, entry: Fields): Change["action"] {
+function actionFor(old: unknown, entry: Fields): ConfigChange["action"] {
   if (old === undefined) return "add";
   return old === entry ? "none" : "replace";
 }
 
-export function planRemoval(config: Config, places: SharedPlace, name: string): Change {
+export function planRemoval(config: Config, locations: SharedLocation, name: string): ConfigChange {
   const nothingElse = { kept: [], dropped: [], variables: [] };
-  return checked({ config, name, entry: undefined, places, action: "remove", ...nothingElse });
+  return checked({ config, name, entry: undefined, locations, action: "remove", ...nothingElse });
 }
 
 /** Whether the file is to be written. A client may reject it for its byte-order mark alone. */
-export function needsWrite({ action, config }: Change): boolean {
+export function needsWrite({ action, config }: ConfigChange): boolean {
   const markRejected = config.file.rejectedBy?.["a byte-order mark"] !== undefined;
   return action !== "none" || (config.hasByteOrderMark && markRejected);
 }
 
-function checked(change: Change): Change {
+function checked(change: ConfigChange): ConfigChange {
   change.config.draft(change.name, change.entry);
   if (needsWrite(change)) refuseUnwritable(change.config.snapshot);
   return change;

@@ -1,11 +1,12 @@
 // Which parts of an entry may be secret, and the entry without them, fit to show.
-import { type Fields, isFields } from "../config/format.ts";
-import { isHttp, type ServerEntry } from "../entry.ts";
-import { MASK, maskSpans } from "../redact.ts";
-import { isSecretSetting, WHOLE_REFERENCE } from "../secret-names.ts";
+
 import { doubtsInValue, doubtsInWords } from "../secrets/doubts.ts";
+import { isSecretSetting, WHOLE_REFERENCE } from "../secrets/names.ts";
 import type { Part } from "../secrets/part.ts";
 import { secretsIn, secretsInText } from "../secrets/patterns.ts";
+import { MASK, maskSpans } from "../secrets/redact.ts";
+import { isHttp, type ServerEntry } from "../server/entry.ts";
+import { type Fields, isFields } from "../util/json.ts";
 import { URL_KEYS, valuesOf } from "./shape.ts";
 
 /** A value that may be secret. */
@@ -38,8 +39,8 @@ const placeName = (word: string, index: number) =>
 function unclearedInWords(words: string[], cleared: string[]): Part[][] {
   return doubtsInWords(words).map((parts, index) => {
     const word = words[index] ?? "";
-    const place = placeName(word, index);
-    return parts.filter(({ name, text }) => !isCleared(cleared, [name, place], [text, word]));
+    const location = placeName(word, index);
+    return parts.filter(({ name, text }) => !isCleared(cleared, [name, location], [text, word]));
   });
 }
 
@@ -56,9 +57,9 @@ export function doubtsOf(entry: ServerEntry, cleared: string[] = []): Doubt[] {
   const known = new Set(secretsOnLine(entry));
   const onLine = unclearedInWords(words, cleared).flatMap((parts, index) => {
     if (index === 0 && !isHttp(entry)) return [];
-    const place = index === 0 ? "The URL" : `Argument ${index}`;
+    const location = index === 0 ? "The URL" : `Argument ${index}`;
     return parts.map(({ name, text }) => ({
-      label: name ? `${place} (${name})` : place,
+      label: name ? `${location} (${name})` : location,
       name: name ? bareName(name) : placeName(words[index] ?? "", index),
       value: text,
       isKnown: known.has(text),

@@ -1,5 +1,5 @@
-import { type Fields, isFields } from "../config/format.ts";
-import { isHttp, type ServerEntry } from "../entry.ts";
+import { isHttp, type ServerEntry } from "../server/entry.ts";
+import { type Fields, isFields } from "../util/json.ts";
 
 /** How a client spells an entry. */
 export interface Shape {

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { type Fields, own } from "../config/format.ts";
+import { type Fields, own } from "../util/json.ts";
 import { desktopFiles, desktopIsRunning, desktopLog } from "./claude-desktop.ts";
 import type { Client, Dialect } from "./client.ts";
 import { BRACES, CLINE, DOLLAR, EDITOR, ENV_PREFIX, NO_EXPANSION, OPENCODE } from "./expansion.ts";
 import { pathIn, xdgData } from "./folders.ts";
 import { CLIENT_IDS, type ClientId } from "./ids.ts";
-import * as files from "./locations.ts";
+import * as files from "./paths.ts";
 import { PLAIN, TYPED, UNTYPED } from "./shape.ts";
 
 const { at, inProject } = files;

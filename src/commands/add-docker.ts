@@ -1,5 +1,5 @@
+import type { Define } from "../util/context.ts";
 import type { AddFlags } from "./add.ts";
-import type { Define } from "./command.ts";
 
 export const define: Define = (add, act) => {
   add
@@ -7,11 +7,11 @@ export const define: Define = (add, act) => {
     .description("a Dockerfile for a small, non-root image of the HTTP server")
     .action(
       act(async (context, flags: AddFlags) => {
-        const { grow } = await import("./grow.ts");
-        const { addDocker } = await import("../generate/docker.ts");
+        const { runAddon } = await import("../cli/workflow.ts");
+        const { addDocker } = await import("../addons/docker.ts");
         const { withNewToken } = await import("./http-token.ts");
         const generate = withNewToken(context, (target) => addDocker(target, context));
-        return grow(context, flags, generate);
+        return runAddon(context, flags, generate);
       }),
     );
 };

@@ -1,9 +1,9 @@
-import type { FeatureKind } from "../generate/features.ts";
-import { parseParameter, TYPE_HELP } from "../generate/parameters.ts";
-import type { Property } from "../generate/schema.ts";
+import { parseParameter, TYPE_HELP } from "../addons/feature/parameters.ts";
+import type { FeatureKind } from "../project/features.ts";
+import type { Property } from "../schema/json-schema.ts";
+import type { Define } from "../util/context.ts";
+import { repeated } from "../util/options.ts";
 import type { AddFlags } from "./add.ts";
-import type { Define } from "./command.ts";
-import { repeated } from "./flags.ts";
 
 export interface FeatureFlags extends AddFlags {
   description?: string;
@@ -33,7 +33,7 @@ export const define: Define = (add, act) => {
       )
       .action(
         act(async (context, name: string | undefined, flags: FeatureFlags) => {
-          const { addFeature } = await import("./add-feature-run.ts");
+          const { addFeature } = await import("../addons/feature/index.ts");
           return addFeature(context, kind as FeatureKind, name, flags);
         }),
       );

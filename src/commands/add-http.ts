@@ -1,9 +1,9 @@
 import { Option } from "commander";
 import type { Generate } from "../generate/addition.ts";
+import type { Define } from "../util/context.ts";
+import { listOf, oneOf } from "../util/options.ts";
 import type { AddFlags } from "./add.ts";
-import type { Define } from "./command.ts";
 import type { Extra } from "./create-extras.ts";
-import { listOf, oneOf } from "./flags.ts";
 
 export const define: Define = (add, act) => {
   add
@@ -11,10 +11,10 @@ export const define: Define = (add, act) => {
     .description("the same server over Streamable HTTP, with a bearer token or OAuth")
     .action(
       act(async (context, flags: AddFlags) => {
-        const { grow } = await import("./grow.ts");
-        const { addHttp } = await import("../generate/http.ts");
+        const { runAddon } = await import("../cli/workflow.ts");
+        const { addHttp } = await import("../addons/http.ts");
         const { withNewToken } = await import("./http-token.ts");
-        return grow(context, flags, withNewToken(context, addHttp));
+        return runAddon(context, flags, withNewToken(context, addHttp));
       }),
     );
 };
@@ -27,8 +27,8 @@ export const withExtra: Extra<{ with?: string[] }> = {
   ],
   async settle(context, { with: parts = [] }) {
     if (parts.length === 0) return undefined;
-    const { addHttp } = await import("../generate/http.ts");
-    const { addDocker } = await import("../generate/docker.ts");
+    const { addHttp } = await import("../addons/http.ts");
+    const { addDocker } = await import("../addons/docker.ts");
     const { withNewToken } = await import("./http-token.ts");
     const hasDocker = parts.includes("docker");
     const generate: Generate = hasDocker ? (target) => addDocker(target, context) : addHttp;

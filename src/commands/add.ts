@@ -1,11 +1,11 @@
 import type { Command } from "commander";
+import { define as defineOpenapi } from "../addons/openapi/options.ts";
+import { define as defineSecret } from "../addons/secret.ts";
+import type { Define } from "../util/context.ts";
+import { dryRunFlag, jsonFlag, yesFlag } from "../util/options.ts";
 import { define as defineDocker } from "./add-docker.ts";
 import { define as defineFeatures } from "./add-feature.ts";
 import { define as defineHttp } from "./add-http.ts";
-import { define as defineOpenapi } from "./add-openapi.ts";
-import { define as defineSecret } from "./add-secret.ts";
-import type { Define } from "./command.ts";
-import { dryRunFlag, jsonFlag, yesFlag } from "./flags.ts";
 
 /** What every `add` takes. */
 export interface AddFlags {

@@ -1,7 +1,7 @@
 import { Option } from "commander";
-import type { Era } from "../probe/connect.ts";
-import type { Define } from "./command.ts";
-import { jsonFlag, oneOf, yesFlag } from "./flags.ts";
+import type { Era } from "../mcp/connect.ts";
+import type { Define } from "../util/context.ts";
+import { jsonFlag, oneOf, yesFlag } from "../util/options.ts";
 import { TARGET, type TargetFlags, targetFlags, WAIT_SECONDS, wireFlag } from "./target-flags.ts";
 
 export interface CallFlags extends TargetFlags {
@@ -36,7 +36,7 @@ export const define: Define = (command, act) => {
     .addHelpText("after", EXAMPLES)
     .action(
       act(async (context, tool: string | undefined, pairs: string[], parsed: CallFlags) =>
-        (await import("./call-run.ts")).call(context, tool, pairs, parsed),
+        (await import("../cli/commands/call/index.ts")).call(context, tool, pairs, parsed),
       ),
     );
 };

@@ -1,10 +1,10 @@
 // What `create` can add to a new project, through the same generators as `add`.
 import type { Option } from "commander";
+import { openapiExtra } from "../addons/openapi/options.ts";
+import { secretExtra } from "../addons/secret.ts";
 import type { Generate } from "../generate/addition.ts";
+import type { Context } from "../util/context.ts";
 import { withExtra } from "./add-http.ts";
-import { openapiExtra } from "./add-openapi.ts";
-import { secretExtra } from "./add-secret.ts";
-import type { Context } from "./command.ts";
 
 export interface Extra<Flags = never> {
   flags(): Option[];

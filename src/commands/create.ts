@@ -1,8 +1,8 @@
-import type { Define } from "./command.ts";
+import { type CreateFlags, projectFlags } from "../cli/commands/create/options.ts";
+import { registerFlags } from "../cli/options.ts";
+import type { Define } from "../util/context.ts";
+import { dryRunFlag, jsonFlag, yesFlag } from "../util/options.ts";
 import { EXTRAS } from "./create-extras.ts";
-import { type CreateFlags, projectFlags } from "./create-options.ts";
-import { dryRunFlag, jsonFlag, yesFlag } from "./flags.ts";
-import { registerFlags } from "./register-flags.ts";
 
 export const define: Define = (command, act) => {
   command.argument("[dir]", "a folder that is new or empty (default: my-mcp-server)");
@@ -18,7 +18,7 @@ export const define: Define = (command, act) => {
   }
   command.action(
     act(async (context, dir: string | undefined, flags: CreateFlags) => {
-      const { create } = await import("./create-run.ts");
+      const { create } = await import("../cli/commands/create/index.ts");
       return create(context, dir, flags);
     }),
   );

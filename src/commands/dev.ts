@@ -1,6 +1,6 @@
 import { Option } from "commander";
-import { UsageError } from "../errors.ts";
-import type { Define } from "./command.ts";
+import type { Define } from "../util/context.ts";
+import { UsageError } from "../util/errors.ts";
 
 export interface DevFlags {
   port?: number;
@@ -18,7 +18,7 @@ export const define: Define = (command, act) => {
     .option("--no-open", "print the address, and open no browser")
     .action(
       act(async (context, dir: string | undefined, flags: DevFlags) =>
-        (await import("./dev-run.ts")).dev(context, dir, flags),
+        (await import("../cli/commands/dev.ts")).dev(context, dir, flags),
       ),
     );
 };

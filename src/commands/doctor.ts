@@ -1,6 +1,6 @@
 import { Option } from "commander";
-import type { Define } from "./command.ts";
-import { dryRunFlag, jsonFlag, yesFlag } from "./flags.ts";
+import type { Define } from "../util/context.ts";
+import { dryRunFlag, jsonFlag, yesFlag } from "../util/options.ts";
 import { TARGET, type TargetFlags, targetFlags, WAIT_SECONDS } from "./target-flags.ts";
 
 export interface DoctorFlags extends TargetFlags {
@@ -31,7 +31,7 @@ export const define: Define = (command, act) => {
     .addHelpText("after", EXAMPLES)
     .action(
       act(async (context, target: string | undefined, parsed: DoctorFlags) =>
-        (await import("./doctor-run.ts")).doctor(context, target, parsed),
+        (await import("../cli/commands/doctor/index.ts")).doctor(context, target, parsed),
       ),
     );
 };

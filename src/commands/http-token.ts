@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
 import type { Generate } from "../generate/addition.ts";
-import { ENV_FILE, namesSetIn, storeSecret } from "../generate/env-file.ts";
-import { httpAccessOf, TOKEN_NAME } from "../generate/http-access.ts";
-import type { Context } from "./command.ts";
+import { namesSetIn, storeSecret } from "../project/env-file.ts";
+import { httpAccessOf, TOKEN_NAME } from "../project/http-access.ts";
+import { ENV_FILE } from "../secrets/env-file.ts";
+import type { Context } from "../util/context.ts";
 
 const TOKEN_BYTES = 32;
 

@@ -1,4 +1,4 @@
-import type { Define } from "./command.ts";
+import type { Define } from "../util/context.ts";
 
 interface Listing {
   summary: string;

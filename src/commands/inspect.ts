@@ -1,5 +1,5 @@
-import type { Define } from "./command.ts";
-import { jsonFlag, yesFlag } from "./flags.ts";
+import type { Define } from "../util/context.ts";
+import { jsonFlag, yesFlag } from "../util/options.ts";
 import { TARGET, type TargetFlags, targetFlags, WAIT_SECONDS, wireFlag } from "./target-flags.ts";
 
 export const define: Define = (command, act) => {
@@ -10,7 +10,7 @@ export const define: Define = (command, act) => {
     .argument("[target]", `${TARGET} (default: this folder)`)
     .action(
       act(async (context, target: string | undefined, parsed: TargetFlags) =>
-        (await import("./inspect-run.ts")).inspect(context, target, parsed),
+        (await import("../cli/commands/inspect.ts")).inspect(context, target, parsed),
       ),
     );
 };

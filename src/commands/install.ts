@@ -1,13 +1,13 @@
 import { Option } from "commander";
-import type { Define } from "./command.ts";
-import { dryRunFlag, jsonFlag, yesFlag } from "./flags.ts";
 import {
   configFlag,
   type RegisterFlags,
   type RemoteFlags,
   registerFlags,
   remoteFlags,
-} from "./register-flags.ts";
+} from "../cli/options.ts";
+import type { Define } from "../util/context.ts";
+import { dryRunFlag, jsonFlag, yesFlag } from "../util/options.ts";
 
 export interface InstallFlags extends RegisterFlags, RemoteFlags {
   name?: string;
@@ -45,7 +45,7 @@ export const define: Define = (command, act) => {
     .addHelpText("after", EXAMPLES)
     .action(
       act(async (context, dir: string | undefined, parsed: InstallFlags) => {
-        const { install } = await import("./install-run.ts");
+        const { install } = await import("../cli/commands/install/index.ts");
         return install(context, dir, parsed);
       }),
     );

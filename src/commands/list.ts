@@ -1,6 +1,6 @@
-import type { Define } from "./command.ts";
-import { jsonFlag } from "./flags.ts";
-import { clientFlag, configFlag, type RegisterFlags, scopeFlag } from "./register-flags.ts";
+import { clientFlag, configFlag, type RegisterFlags, scopeFlag } from "../cli/options.ts";
+import type { Define } from "../util/context.ts";
+import { jsonFlag } from "../util/options.ts";
 
 export interface ListFlags extends Pick<RegisterFlags, "client" | "scope"> {
   config?: string;
@@ -16,7 +16,7 @@ export const define: Define = (command, act) => {
   for (const flag of flags) command.addOption(flag);
   command.action(
     act(async (context, parsed: ListFlags) =>
-      (await import("./list-run.ts")).list(context, parsed),
+      (await import("../cli/commands/list.ts")).list(context, parsed),
     ),
   );
 };

@@ -1,6 +1,6 @@
-import { UsageError } from "../errors.ts";
-import type { Define } from "./command.ts";
-import { dryRunFlag, jsonFlag, yesFlag } from "./flags.ts";
+import type { Define } from "../util/context.ts";
+import { UsageError } from "../util/errors.ts";
+import { dryRunFlag, jsonFlag, yesFlag } from "../util/options.ts";
 
 export interface PackFlags {
   output?: string;
@@ -47,7 +47,7 @@ export const define: Define = (command, act) => {
   for (const flag of [yesFlag(), dryRunFlag(), jsonFlag()]) command.addOption(flag);
   command.action(
     act(async (context, dir: string | undefined, flags: PackFlags) => {
-      const { pack } = await import("./pack-run.ts");
+      const { pack } = await import("../cli/commands/pack.ts");
       return pack(context, dir ?? ".", flags);
     }),
   );

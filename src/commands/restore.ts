@@ -1,13 +1,13 @@
 import { Option } from "commander";
-import type { Define } from "./command.ts";
-import { dryRunFlag, jsonFlag, yesFlag } from "./flags.ts";
 import {
   clientFlag,
   configFlag,
   forceFlag,
   type RegisterFlags,
   scopeFlag,
-} from "./register-flags.ts";
+} from "../cli/options.ts";
+import type { Define } from "../util/context.ts";
+import { dryRunFlag, jsonFlag, yesFlag } from "../util/options.ts";
 
 export interface RestoreFlags extends Omit<RegisterFlags, "env"> {
   config?: string;
@@ -29,7 +29,7 @@ export const define: Define = (command, act) => {
   for (const flag of flags) command.addOption(flag);
   command.action(
     act(async (context, parsed: RestoreFlags) => {
-      const { restore } = await import("./restore-run.ts");
+      const { restore } = await import("../cli/commands/restore.ts");
       return restore(context, parsed);
     }),
   );

@@ -1,6 +1,6 @@
 // Apart from target.ts, so that `--help` loads nothing that starts a server.
+
 import { Option } from "commander";
-import { UsageError } from "../errors.ts";
 import {
   clientFlag,
   envFlag,
@@ -8,7 +8,8 @@ import {
   type RemoteFlags,
   remoteFlags,
   scopeFlag,
-} from "./register-flags.ts";
+} from "../cli/options.ts";
+import { UsageError } from "../util/errors.ts";
 
 export interface TargetFlags extends Pick<RegisterFlags, "client" | "scope">, RemoteFlags {
   /** In milliseconds. */

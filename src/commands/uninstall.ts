@@ -1,6 +1,6 @@
-import type { Define } from "./command.ts";
-import { dryRunFlag, jsonFlag, yesFlag } from "./flags.ts";
-import { clientFlag, configFlag, type RegisterFlags, scopeFlag } from "./register-flags.ts";
+import { clientFlag, configFlag, type RegisterFlags, scopeFlag } from "../cli/options.ts";
+import type { Define } from "../util/context.ts";
+import { dryRunFlag, jsonFlag, yesFlag } from "../util/options.ts";
 
 export interface UninstallFlags extends Pick<RegisterFlags, "client" | "scope"> {
   config?: string;
@@ -19,7 +19,7 @@ export const define: Define = (command, act) => {
   for (const flag of flags) command.addOption(flag);
   command.argument("<name>", "the server's name, as `list` shows it").action(
     act(async (context, name: string, parsed: UninstallFlags) => {
-      const { uninstall } = await import("./uninstall-run.ts");
+      const { uninstall } = await import("../cli/commands/uninstall.ts");
       return uninstall(context, name, parsed);
     }),
   );

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import type { Host } from "../host.ts";
-import { NAME } from "../self.ts";
-import { PRIVATE_FILE, PRIVATE_FOLDER, type Snapshot, writeNewFile } from "./disk.ts";
-import { inheritedOwner, inheritOwner, makeFolders } from "./owner.ts";
+import { PRIVATE_FILE, PRIVATE_FOLDER, writeNewFile } from "../util/atomic-write.ts";
+import type { Host } from "../util/host.ts";
+import { inheritedOwner, inheritOwner, makeFolders } from "../util/owner.ts";
+import { NAME } from "../util/self.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 /** docs/config-safety.md describes this format. Every later release must read it. */
 const FORMAT_VERSION = 1;
@@ -13,14 +14,14 @@ const KEPT_IN_ALL = 200;
 const BACKUP_FILE = /^(\d{15}-[0-9a-f]{16})\.(json|bak)$/;
 
 /** Which entry a write was about. A `restore` keeps what it overwrote, but is not itself undone. */
-export interface Deed {
+export interface EntryChange {
   action: "add" | "replace" | "remove" | "restore";
   format: "json" | "toml";
   table: string[];
   name: string;
 }
 
-export interface Backup extends Deed {
+export interface Backup extends EntryChange {
   version: number;
   path: string;
   realPath: string;
@@ -76,7 +77,7 @@ export function saveBackup(
   host: Host,
   { path, realPath, bytes, stats }: Snapshot,
   after: Buffer | undefined,
-  deed: Deed,
+  change: EntryChange,
 ): Backup {
   const folder = backupFolder(host);
   makeFolders(folder, PRIVATE_FOLDER);
@@ -91,7 +92,7 @@ export function saveBackup(
     path,
     realPath,
     time: new Date().toISOString(),
-    ...deed,
+    ...change,
     before: digestOf(bytes),
     after: digestOf(after),
   };

@@ -1,14 +1,13 @@
 import { isUtf8 } from "node:buffer";
-import { CliError } from "../errors.ts";
-import { type Snapshot, takeSnapshot } from "./disk.ts";
+import { CliError } from "../util/errors.ts";
+import { differingKeys, type Fields } from "../util/json.ts";
 import {
-  type Document,
-  differingKeys,
-  type Fields,
-  type Format,
+  type ConfigDocument,
+  type ConfigFormat,
+  ConfigSyntaxError,
   type Leniency,
-  TextFault,
 } from "./format.ts";
+import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 import { lineNumberAt } from "./text.ts";
 
 export type Syntax = Leniency | "a byte-order mark";
@@ -39,7 +38,7 @@ export interface Config {
   edited(name: string, entry: Fields | undefined): Buffer;
 }
 
-export async function loadFormat(id: ConfigFile["format"]): Promise<Format> {
+export async function loadFormat(id: ConfigFile["format"]): Promise<ConfigFormat> {
   return (await (id === "toml" ? import("./toml.ts") : import("./json.ts"))).format;
 }
 
@@ -49,7 +48,7 @@ export async function readConfig(file: ConfigFile): Promise<Config> {
   return parseConfig(file, takeSnapshot(file.path, format.maxBytes), format);
 }
 
-export function parseConfig(file: ConfigFile, snapshot: Snapshot, format: Format): Config {
+export function parseConfig(file: ConfigFile, snapshot: Snapshot, format: ConfigFormat): Config {
   const bytes = snapshot.bytes ?? Buffer.alloc(0);
   const whole = bytes.toString();
   const hasByteOrderMark = whole.startsWith("\ufeff");
@@ -62,7 +61,7 @@ export function parseConfig(file: ConfigFile, snapshot: Snapshot, format: Format
     try {
       return work();
     } catch (error) {
-      throw error instanceof TextFault ? refusal(error.message, error.offset) : error;
+      throw error instanceof ConfigSyntaxError ? refusal(error.message, error.offset) : error;
     }
   };
   // UTF-16 without a byte-order mark is valid UTF-8, but full of zeros.
@@ -76,7 +75,7 @@ export function parseConfig(file: ConfigFile, snapshot: Snapshot, format: Format
     const client = file.rejectedBy?.[syntax as Leniency];
     return client ? refusal(`has ${syntax}, which ${client} cannot read`, offset) : [];
   });
-  const draft: Document["edit"] = (name, entry) => located(() => edit(name, entry));
+  const draft: ConfigDocument["edit"] = (name, entry) => located(() => edit(name, entry));
   const edited: Config["edited"] = (name, entry) => {
     const result = draft(name, entry);
     if (holdsExactly(format, result, file.table, { ...servers, [name]: entry })) {
@@ -89,11 +88,16 @@ export function parseConfig(file: ConfigFile, snapshot: Snapshot, format: Format
   return { file, snapshot, servers, hasByteOrderMark, rejection, draft, edited };
 }
 
-function holdsExactly(format: Format, text: string, table: string[], servers: Fields): boolean {
+function holdsExactly(
+  format: ConfigFormat,
+  text: string,
+  table: string[],
+  servers: Fields,
+): boolean {
   try {
     return differingKeys(format.open(text, table).servers, servers).length === 0;
   } catch (error) {
-    if (error instanceof TextFault) return false;
+    if (error instanceof ConfigSyntaxError) return false;
     throw error;
   }
 }

@@ -1,10 +1,10 @@
+import type { Fields } from "../util/json.ts";
+
 /** What JSON does not allow, but some clients' files may hold. */
 export type Leniency = "comments" | "trailing commas";
 
-export type Fields = Record<string, unknown>;
-
 /** A config's text, opened at its table of servers. */
-export interface Document {
+export interface ConfigDocument {
   servers: Fields;
   /** The offset of the first use of each. */
   leniencies: Partial<Record<Leniency, number>>;
@@ -13,48 +13,18 @@ export interface Document {
 }
 
 /** Pure text handling for one file format. `table` is the keys that lead to the servers. */
-export interface Format {
+export interface ConfigFormat {
   maxBytes: number;
   /** Throws a TextFault, as `edit` may. */
-  open(text: string, table: string[]): Document;
+  open(text: string, table: string[]): ConfigDocument;
 }
 
 /** What is wrong with a text, as the end of a sentence about it, and where. */
-export class TextFault extends Error {
+export class ConfigSyntaxError extends Error {
   readonly offset: number;
 
   constructor(message: string, offset: number) {
     super(message);
     this.offset = offset;
   }
-}
-
-export function isFields(value: unknown): value is Fields {
-  return (
-    typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date)
-  );
-}
-
-/** A server may be called `constructor`, so inherited properties must not count. */
-export function own(fields: unknown, key: string): unknown {
-  return isFields(fields) && Object.hasOwn(fields, key) ? fields[key] : undefined;
-}
-
-/** Equality of parsed data, whatever the order of keys or the parser's prototypes. */
-export function sameData(a: unknown, b: unknown): boolean {
-  if (isFields(a) && isFields(b)) return differingKeys(a, b).length === 0;
-  if (Array.isArray(a) && Array.isArray(b)) {
-    return a.length === b.length && a.every((item, index) => sameData(item, b[index]));
-  }
-  return a instanceof Date && b instanceof Date ? a.getTime() === b.getTime() : Object.is(a, b);
-}
-
-export function differingKeys(a: Fields, b: Fields): string[] {
-  const keys = new Set([...Object.keys(b), ...Object.keys(a)]);
-  return [...keys].filter((key) => !sameData(own(a, key), own(b, key)));
-}
-
-/** `value` inside one object for each key. */
-export function nested(keys: string[], value: unknown): unknown {
-  return keys.reduceRight((inner, key) => ({ [key]: inner }), value);
 }

@@ -1,5 +1,5 @@
 import { type ParseErrorCode, printParseErrorCode, visit } from "jsonc-parser";
-import { type Document, TextFault } from "./format.ts";
+import { type ConfigDocument, ConfigSyntaxError } from "./format.ts";
 import type { Span } from "./text.ts";
 
 const MAX_DEPTH = 200;
@@ -40,7 +40,7 @@ const CAUSES: Record<string, string> = {
 const CURLY_QUOTE = /(^|[{[,:])\s*[“”„‘’]|[“”‘’]\s*([:,}\]]|$)/;
 const NEARBY = 200;
 
-function syntaxFault(code: ParseErrorCode, offset: number, text: string): TextFault {
+function syntaxFault(code: ParseErrorCode, offset: number, text: string): ConfigSyntaxError {
   const name = printParseErrorCode(code);
   const before = text
     .slice(Math.max(offset - NEARBY, 0), offset)
@@ -51,7 +51,7 @@ function syntaxFault(code: ParseErrorCode, offset: number, text: string): TextFa
     /InvalidSymbol|EndOfString/.test(name) && CURLY_QUOTE.test(`${before}${after}`)
       ? 'it has curly quotes (“ ”) where straight ones (") belong'
       : (CAUSES[name] ?? "a number is malformed");
-  return new TextFault(`is not valid JSON: ${cause}`, offset);
+  return new ConfigSyntaxError(`is not valid JSON: ${cause}`, offset);
 }
 
 /**
@@ -59,7 +59,7 @@ function syntaxFault(code: ParseErrorCode, offset: number, text: string): TextFa
  * does not grow with the rest. `top` stands for the text's one value, if it has any.
  */
 export function outline(text: string, keys: string[]) {
-  const leniencies: Document["leniencies"] = {};
+  const leniencies: ConfigDocument["leniencies"] = {};
   const top: Member = { key: "", start: 0, valueStart: -1, end: 0 };
   const open: Outline[] = [];
   let depth = 0;
@@ -75,7 +75,8 @@ export function outline(text: string, keys: string[]) {
     return owner && Object.assign(owner, { valueStart: offset, end: offset + length });
   }
   function descend(offset: number): void {
-    if (++depth > MAX_DEPTH) throw new TextFault(`nests deeper than ${MAX_DEPTH} levels`, offset);
+    if (++depth > MAX_DEPTH)
+      throw new ConfigSyntaxError(`nests deeper than ${MAX_DEPTH} levels`, offset);
   }
   function ascend(offset: number): void {
     if (pendingComma !== -1) leniencies["trailing commas"] ??= pendingComma;
@@ -127,8 +128,11 @@ export function outline(text: string, keys: string[]) {
   return { top: top.valueStart === -1 ? undefined : top, leniencies };
 }
 
-function repeatedKey(key: string, offset: number): TextFault {
-  return new TextFault(`repeats the key "${key}", and clients differ on which one counts`, offset);
+function repeatedKey(key: string, offset: number): ConfigSyntaxError {
+  return new ConfigSyntaxError(
+    `repeats the key "${key}", and clients differ on which one counts`,
+    offset,
+  );
 }
 
 /** The one member with this key. */

@@ -1,15 +1,6 @@
 import { parse } from "jsonc-parser";
-import {
-  type Document,
-  differingKeys,
-  type Fields,
-  type Format,
-  isFields,
-  nested,
-  own,
-  sameData,
-  TextFault,
-} from "./format.ts";
+import { differingKeys, type Fields, isFields, nested, own, sameData } from "../util/json.ts";
+import { type ConfigDocument, type ConfigFormat, ConfigSyntaxError } from "./format.ts";
 import {
   type Member,
   memberOf,
@@ -21,24 +12,24 @@ import { addMember, removeMember, render, type Style, styleOf } from "./json-spl
 import { indentAt, spliced } from "./text.ts";
 
 /** JSON, with or without comments and trailing commas. */
-export const format: Format = { maxBytes: 128 * 1024 * 1024, open };
+export const format: ConfigFormat = { maxBytes: 128 * 1024 * 1024, open };
 
-function open(text: string, table: string[]): Document {
+function open(text: string, table: string[]): ConfigDocument {
   const { top, leniencies } = outline(text, table);
   const style = styleOf(text, top?.object);
   if (!top) {
-    const edit: Document["edit"] = (name, entry) => {
+    const edit: ConfigDocument["edit"] = (name, entry) => {
       if (!entry) return text;
       const comments = text.trim() && text + (/[\r\n]$/.test(text) ? "" : style.eol);
       return comments + render(nested([...table, name], entry), "", style) + style.eol;
     };
     return { servers: {}, leniencies, edit };
   }
-  if (!top.object) throw new TextFault("does not hold a JSON object", top.valueStart);
+  if (!top.object) throw new ConfigSyntaxError("does not hold a JSON object", top.valueStart);
 
   const { object, holder, missing } = descend(text, top.object, top, table);
   const servers = missing.length ? {} : (dataOf(text, holder) as Fields);
-  const edit: Document["edit"] = (name, entry) => {
+  const edit: ConfigDocument["edit"] = (name, entry) => {
     if (missing.length) {
       const [key = "", ...inner] = missing;
       return entry ? setMember(text, object, key, nested([...inner, name], entry), style) : text;
@@ -66,7 +57,7 @@ function descend(
   const member = key === undefined ? undefined : memberOf(object, key);
   if (member?.object) return descend(text, member.object, member, rest);
   if (member && !text.startsWith("null", member.valueStart)) {
-    throw new TextFault(`has a "${key}" that is not an object`, member.valueStart);
+    throw new ConfigSyntaxError(`has a "${key}" that is not an object`, member.valueStart);
   }
   return { object, holder, missing: keys };
 }

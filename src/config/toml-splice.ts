@@ -1,7 +1,9 @@
 // Removing a table undoes adding it, byte for byte.
+
 import { stringify } from "smol-toml";
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
-import { type Fields, isFields, TextFault } from "./format.ts";
+import { type Fields, isFields } from "../util/json.ts";
+import { ConfigSyntaxError } from "./format.ts";
 import {
   indentAt,
   insertion,
@@ -32,7 +34,7 @@ function syntaxTree(text: string): AST.TOMLProgram {
     return parseTOML(text, { tomlVersion: "1.1" });
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
-    throw new TextFault(`is not valid TOML: ${error.message.toLowerCase()}`, error.index);
+    throw new ConfigSyntaxError(`is not valid TOML: ${error.message.toLowerCase()}`, error.index);
   }
 }
 

@@ -1,25 +1,20 @@
 import { parse, TomlError } from "smol-toml";
-import {
-  type Document,
-  differingKeys,
-  type Fields,
-  type Format,
-  isFields,
-  own,
-  sameData,
-  TextFault,
-} from "./format.ts";
+import { differingKeys, type Fields, isFields, own, sameData } from "../util/json.ts";
+import { type ConfigDocument, type ConfigFormat, ConfigSyntaxError } from "./format.ts";
 import { addKey, appendTable, offsetOf, removeKey, replaceValue } from "./toml-splice.ts";
 
 /** The limit is far below JSON's, since a removal needs the syntax tree of the whole file. */
-export const format: Format = { maxBytes: 2 * 1024 * 1024, open };
+export const format: ConfigFormat = { maxBytes: 2 * 1024 * 1024, open };
 
-function open(text: string, table: string[]): Document {
+function open(text: string, table: string[]): ConfigDocument {
   const found = table.reduce<unknown>(own, parseData(text)) ?? {};
   if (!isFields(found)) {
-    throw new TextFault(`has a "${table.join(".")}" that is not a table`, offsetOf(text, table));
+    throw new ConfigSyntaxError(
+      `has a "${table.join(".")}" that is not a table`,
+      offsetOf(text, table),
+    );
   }
-  const edit: Document["edit"] = (name, entry) => {
+  const edit: ConfigDocument["edit"] = (name, entry) => {
     const old = own(found, name);
     if (old === undefined && entry) return addTable(text, [...table, name], entry);
     return setKey(text, [...table, name], old, entry);
@@ -35,7 +30,7 @@ function parseData(text: string): Fields {
     // The rest of the message quotes the file, which may hold secrets.
     const cause = error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
     const offset = text.split("\n", error.line - 1).join("\n").length + (error.line > 1 ? 1 : 0);
-    throw new TextFault(`is not valid TOML: ${cause}`, offset);
+    throw new ConfigSyntaxError(`is not valid TOML: ${cause}`, offset);
   }
 }
 

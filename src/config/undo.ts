@@ -1,9 +1,9 @@
-import { CliError, orElse } from "../errors.ts";
-import type { Host, Runtime } from "../host.ts";
+import { CliError, orElse } from "../util/errors.ts";
+import type { Host, Runtime } from "../util/host.ts";
+import { differingKeys, type Fields, own } from "../util/json.ts";
 import { type Backup, copyOf, digestOf, discardBackup, listBackups } from "./backups.ts";
 import { type ConfigFile, loadFormat, parseConfig } from "./config.ts";
-import { refuseUnwritable, type Snapshot, takeSnapshot } from "./disk.ts";
-import { differingKeys, type Fields, own } from "./format.ts";
+import { refuseUnwritable, type Snapshot, takeSnapshot } from "./snapshot.ts";
 import { changedMeanwhile, overwrite, putBytes, whileLocked } from "./write.ts";
 
 /** How to take back one write. */
@@ -73,8 +73,8 @@ export async function applyUndo(
   return whileLocked(file, runtime, async () => {
     let saved: Backup | undefined;
     if (state === "edited") {
-      const deed = { action: "restore", format, table, name } as const;
-      saved = await overwrite(current, bytes, deed, runtime);
+      const change = { action: "restore", format, table, name } as const;
+      saved = await overwrite(current, bytes, change, runtime);
       if (!saved) throw changedMeanwhile(backup.path);
     } else if (state === "as we left it" && !(await putBytes(current, bytes))) {
       throw changedMeanwhile(backup.path);

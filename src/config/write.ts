@@ -1,29 +1,22 @@
 import { rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { CliError, systemCodeOf } from "../errors.ts";
-import type { Runtime } from "../host.ts";
+import { PRIVATE_FILE, PRIVATE_FOLDER } from "../util/atomic-write.ts";
+import { CliError, causeOf, systemCodeOf } from "../util/errors.ts";
+import { realPathOf } from "../util/files.ts";
+import type { Runtime } from "../util/host.ts";
+import { type Fields, own, sameData } from "../util/json.ts";
+import { withLock } from "../util/lock.ts";
+import { makeFolders } from "../util/owner.ts";
 import {
   type Backup,
   backupFolder,
-  type Deed,
   discardBackup,
+  type EntryChange,
   pruneBackups,
   saveBackup,
 } from "./backups.ts";
 import { type Config, type ConfigFile, readConfig } from "./config.ts";
-import {
-  causeOf,
-  hasChanged,
-  PRIVATE_FILE,
-  PRIVATE_FOLDER,
-  realPathOf,
-  refuseUnwritable,
-  replaceFile,
-  type Snapshot,
-} from "./disk.ts";
-import { type Fields, own, sameData } from "./format.ts";
-import { withLock } from "./lock.ts";
-import { makeFolders } from "./owner.ts";
+import { hasChanged, refuseUnwritable, replaceIfUnchanged, type Snapshot } from "./snapshot.ts";
 
 const ATTEMPTS = 5;
 
@@ -43,7 +36,7 @@ export async function writeEntry(edit: EntryEdit, runtime: Runtime): Promise<Bac
   const { file, servers } = edit.config;
   const expected = own(servers, name);
   const action = actionOf(expected, entry);
-  const deed = { action, format: file.format, table: file.table, name } as const;
+  const change = { action, format: file.format, table: file.table, name } as const;
 
   return whileLocked(file, runtime, async () => {
     let { config } = edit;
@@ -54,14 +47,14 @@ export async function writeEntry(edit: EntryEdit, runtime: Runtime): Promise<Bac
       if (isChanged && sameData(current, entry)) return undefined;
       if (isChanged) break;
       const bytes = config.edited(name, entry);
-      const backup = await overwrite(config.snapshot, bytes, deed, runtime, file.shared);
+      const backup = await overwrite(config.snapshot, bytes, change, runtime, file.shared);
       if (backup) return backup;
     }
     throw changedMeanwhile(file.path);
   });
 }
 
-function actionOf(old: unknown, entry: Fields | undefined): Deed["action"] {
+function actionOf(old: unknown, entry: Fields | undefined): EntryChange["action"] {
   if (!entry) return "remove";
   return old === undefined ? "add" : "replace";
 }
@@ -94,14 +87,14 @@ export async function whileLocked<Result>(
 export async function overwrite(
   old: Snapshot,
   bytes: Buffer | undefined,
-  deed: Deed,
+  change: EntryChange,
   { host }: Runtime,
   shared = false,
 ): Promise<Backup | undefined> {
   refuseUnwritable(old);
   let backup: Backup;
   try {
-    backup = saveBackup(host, old, bytes, deed);
+    backup = saveBackup(host, old, bytes, change);
   } catch (error) {
     const message = `${old.path} was not changed, since no backup could be made: ${causeOf(error)}.`;
     throw new CliError("backup-failed", message, { hint: `Backups go in ${backupFolder(host)}` });
@@ -121,7 +114,7 @@ export async function overwrite(
 }
 
 export async function putBytes(old: Snapshot, bytes: Buffer | undefined, shared = false) {
-  if (bytes) return replaceFile(old, bytes, shared ? 0o644 : PRIVATE_FILE);
+  if (bytes) return replaceIfUnchanged(old, bytes, shared ? 0o644 : PRIVATE_FILE);
   if (hasChanged(old)) return false;
   rmSync(old.realPath, { force: true });
   return true;

@@ -1,4 +1,4 @@
-import type { StdioEntry } from "../entry.ts";
+import type { StdioEntry } from "../server/entry.ts";
 
 /** Stable, since scripts match on them. docs/troubleshooting.md explains each. */
 export const CODES = [
@@ -53,11 +53,11 @@ export const CODES = [
   "schema-rejected",
   "schema-unportable",
 ] as const;
-export type Code = (typeof CODES)[number];
+export type FindingCode = (typeof CODES)[number];
 
 /** What a rule finds. */
-export interface Fault {
-  code: Code;
+export interface Finding {
+  code: FindingCode;
   /** An error keeps a server or a tool from working. A warning may, or does so for some clients. */
   severity: "error" | "warning";
   message: string;
@@ -68,11 +68,11 @@ export interface Fault {
   repair?: (written: StdioEntry) => StdioEntry;
 }
 
-type Details = Pick<Fault, "evidence" | "repair">;
+type Details = Pick<Finding, "evidence" | "repair">;
 
 const withSeverity =
-  (severity: Fault["severity"]) =>
-  (code: Code, message: string, fix: string, details: Details = {}): Fault => ({
+  (severity: Finding["severity"]) =>
+  (code: FindingCode, message: string, fix: string, details: Details = {}): Finding => ({
     code,
     severity,
     message,
@@ -83,4 +83,4 @@ const withSeverity =
 export const error = withSeverity("error");
 export const warning = withSeverity("warning");
 
-export const isError = ({ severity }: Pick<Fault, "severity">) => severity === "error";
+export const isError = ({ severity }: Pick<Finding, "severity">) => severity === "error";

@@ -1,23 +1,23 @@
-import type { Where } from "../clients/client.ts";
+import type { ConfigRoots } from "../clients/client.ts";
 import { unsafeTextIn } from "../clients/expansion.ts";
-import { isInProject } from "../clients/places.ts";
+import { isInProject } from "../clients/locations.ts";
 import { fromFields, type Shape } from "../clients/shape.ts";
-import { type Fields, isFields, own, sameData } from "../config/format.ts";
-import { isHttp, type StdioEntry } from "../entry.ts";
-import type { Fault } from "./finding.ts";
-import type { Registered } from "./registered.ts";
+import { isHttp, type StdioEntry } from "../server/entry.ts";
+import type { RegisteredEntry } from "../targets/inventory.ts";
+import { type Fields, isFields, own, sameData } from "../util/json.ts";
+import type { Finding } from "./finding.ts";
 
 /** These write no path of this machine where there was none, so a shared file may have them. */
-const PORTABLE: Fault["code"][] = ["command-has-arguments", "interpreter-gone"];
+const PORTABLE: Finding["code"][] = ["command-has-arguments", "interpreter-gone"];
 
 /** The entry with these faults repaired, or nothing if none of them can be. */
 export function repairedEntry(
-  { raw, place, config }: Registered,
-  faults: Fault[],
-  where: Where,
+  { raw, location, config }: RegisteredEntry,
+  findings: Finding[],
+  roots: ConfigRoots,
 ): Fields | undefined {
-  const written = fromFields(raw, place.shape)?.entry;
-  if (!written || isHttp(written) || !isFields(raw) || config.rejection || place.wslDistro) {
+  const written = fromFields(raw, location.shape)?.entry;
+  if (!written || isHttp(written) || !isFields(raw) || config.rejection || location.wslDistro) {
     return undefined;
   }
   const textsOf = ({ command, args, env, cwd = "" }: StdioEntry) => [
@@ -26,16 +26,19 @@ export function repairedEntry(
     ...Object.values(env),
     cwd,
   ];
-  const repaired = faults.reduce((entry, { code, repair }) => {
-    if (!repair || (isInProject(place, where) && !PORTABLE.includes(code))) return entry;
+  const repaired = findings.reduce((entry, { code, repair }) => {
+    if (!repair || (isInProject(location, roots) && !PORTABLE.includes(code))) return entry;
     const next = repair(entry);
     const wouldExpand = textsOf(next).some(
       (text) =>
-        !textsOf(entry).includes(text) && unsafeTextIn(text, place.expansion, where.host.platform),
+        !textsOf(entry).includes(text) &&
+        unsafeTextIn(text, location.expansion, roots.host.platform),
     );
     return wouldExpand ? entry : next;
   }, written);
-  return sameData(repaired, written) ? undefined : rewritten(raw, written, repaired, place.shape);
+  return sameData(repaired, written)
+    ? undefined
+    : rewritten(raw, written, repaired, location.shape);
 }
 
 /** Changes only what differs, wherever this entry keeps it. */

@@ -1,8 +1,8 @@
 import type { Project } from "../languages/project.ts";
-import type { Target } from "./target.ts";
+import type { ProjectDraft } from "./target.ts";
 
 /** What a generator did to the draft, for the person and for `--json`. */
-export interface Addition {
+export interface AddonResult {
   /** Such as "the tool greet". */
   what: string;
   /** Over the list of files, where "Added" and `what` would not be true. */
@@ -19,4 +19,4 @@ export interface Addition {
 }
 
 /** Changes `target.draft`. `create` runs these on a new project too. */
-export type Generate = (target: Target) => Addition | Promise<Addition>;
+export type Generate = (target: ProjectDraft) => AddonResult | Promise<AddonResult>;

@@ -1,13 +1,14 @@
 // Adds tested versions to a project's dependencies, and leaves those that its owner has.
+
 import { addItem } from "../config/toml-splice.ts";
-import { type PackageJson, parsePackageJson } from "../languages/node.ts";
-import { normalizedName } from "../languages/python-install.ts";
-import { readTemplate } from "../scaffold/render.ts";
+import { readTemplate } from "../draft/templates.ts";
+import { normalizedName } from "../languages/python/venv.ts";
+import { type PackageJson, parsePackageJson } from "../languages/typescript/open.ts";
 import { MANIFEST, PYPROJECT, readPackageJson, readPyproject, setInJson } from "./manifest.ts";
-import type { Target } from "./target.ts";
+import type { ProjectDraft } from "./target.ts";
 
 /** Adds what the package.json in a template's folder depends on, and says whether any was new. */
-export function addNodeDependencies(target: Target, folder: string): boolean {
+export function addNodeDependencies(target: ProjectDraft, folder: string): boolean {
   const tested: PackageJson = JSON.parse(readTemplate(`${folder}/package.json`));
   const { dependencies = {}, devDependencies = {} } = readPackageJson(target);
   const missing = Object.entries(tested.dependencies ?? {}).filter(([name]) => !dependencies[name]);
@@ -23,14 +24,14 @@ export function addNodeDependencies(target: Target, folder: string): boolean {
 }
 
 /** The other managers take an indirect dependency's newest version, even if it needs a newer Node. */
-function holdBack(target: Target, versions: Record<string, string> = {}): void {
+function holdBack(target: ProjectDraft, versions: Record<string, string> = {}): void {
   const { resolutions } = readPackageJson(target);
   for (const [name, version] of Object.entries(versions))
     if (!resolutions?.[name]) setInJson(target, MANIFEST, ["resolutions", name], version);
 }
 
 /** So that `npm ci` works before any install, and indirect dependencies are the tested ones. */
-function lockTestedVersions(target: Target, folder: string): void {
+function lockTestedVersions(target: ProjectDraft, folder: string): void {
   const path = "package-lock.json";
   const text = target.draft.read(path);
   if (text === undefined) return;
@@ -46,7 +47,7 @@ function lockTestedVersions(target: Target, folder: string): void {
 }
 
 /** Adds a distribution as requirements.in pins it, and says whether it was new. */
-export function addPythonDependency(target: Target, name: string): boolean {
+export function addPythonDependency(target: ProjectDraft, name: string): boolean {
   const { draft } = target;
   const isIt = (line: string) => normalizedName(line) === name;
   if (readPyproject(target).project?.dependencies?.some(isIt)) return false;

@@ -1,6 +1,6 @@
 import type { LanguageId } from "../languages/project.ts";
-import { camelCase, snakeCase } from "../scaffold/case.ts";
-import { WINDOWS_DEVICE } from "../scaffold/names.ts";
+import { camelCase, snakeCase } from "../util/case.ts";
+import { WINDOWS_DEVICE } from "../util/files.ts";
 
 const DIGIT_OR_PYDANTIC_PREFIX =
   /^(?=\d|model_(c(onfig|omputed|onstruct|opy)|dump|extra|fields|json|parametrized|post|rebuild|validate))/;

@@ -1,5 +1,5 @@
-import { quote } from "../languages/quote.ts";
-import { indent } from "../ui/text.ts";
+import { quote } from "../util/quote.ts";
+import { indent } from "../util/text.ts";
 
 /** Leaves room for the indent and the key before a string, in a line of 100. */
 const PIECE_LENGTH = 84;

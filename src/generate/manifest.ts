@@ -1,26 +1,32 @@
 // Reads a project's manifest, and changes it by splicing, so that its owner's layout stays.
-import { TextFault } from "../config/format.ts";
+
+import { ConfigSyntaxError } from "../config/format.ts";
 import { setValue } from "../config/json.ts";
-import { type PackageJson, parsePackageJson } from "../languages/node.ts";
-import { type Pyproject, parsePyproject } from "../languages/python.ts";
-import type { Target } from "./target.ts";
+import { type Pyproject, parsePyproject } from "../languages/python/open.ts";
+import { type PackageJson, parsePackageJson } from "../languages/typescript/open.ts";
+import type { ProjectDraft } from "./target.ts";
 
 export const MANIFEST = "package.json";
 export const PYPROJECT = "pyproject.toml";
 
-export function readPackageJson({ draft }: Target): PackageJson {
+export function readPackageJson({ draft }: ProjectDraft): PackageJson {
   return parsePackageJson(draft.read(MANIFEST) ?? "{}", MANIFEST);
 }
 
-export function readPyproject({ draft }: Target): Pyproject {
+export function readPyproject({ draft }: ProjectDraft): Pyproject {
   return parsePyproject(draft.read(PYPROJECT) ?? "", PYPROJECT);
 }
 
-export function setInJson({ draft }: Target, path: string, keys: string[], value: unknown): void {
+export function setInJson(
+  { draft }: ProjectDraft,
+  path: string,
+  keys: string[],
+  value: unknown,
+): void {
   try {
     draft.write(path, setValue(draft.read(path) ?? "", keys, value));
   } catch (error) {
-    if (!(error instanceof TextFault)) throw error;
+    if (!(error instanceof ConfigSyntaxError)) throw error;
     draft.conflict(path, error.message);
   }
 }

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { CliError } from "../errors.ts";
-import { folderWith, resolveTyped } from "../files.ts";
-import type { Host } from "../host.ts";
-import { openProject } from "../languages/open.ts";
+import { Draft } from "../draft/draft.ts";
 import { PROJECT_FORMAT, type Project } from "../languages/project.ts";
-import { Draft } from "../scaffold/draft.ts";
-import type { Target } from "./target.ts";
+import { openProject } from "../project/open.ts";
+import { CliError } from "../util/errors.ts";
+import { folderWith, resolveTyped } from "../util/files.ts";
+import type { Host } from "../util/host.ts";
+import type { ProjectDraft } from "./target.ts";
 
 /** The project of the nearest manifest, from `path` upward. */
 export function projectAround(path: string, host: Host): Project | undefined {
@@ -14,7 +14,7 @@ export function projectAround(path: string, host: Host): Project | undefined {
 }
 
 /** The project that we generated and that `dir` lies in. */
-export function openGenerated(dir: string, host: Host): { project: Project; target: Target } {
+export function openGenerated(dir: string, host: Host): { project: Project; target: ProjectDraft } {
   const start = resolveTyped(dir, host);
   // Or a slip in a folder's name would lead to the project around it.
   if (!existsSync(start)) throw new CliError("project-missing", `${start} does not exist.`);
@@ -43,7 +43,7 @@ export function openGenerated(dir: string, host: Host): { project: Project; targ
 export function targetOf(
   { dir, language, name, record, packageManager }: Project,
   { platform }: Host,
-): Target {
+): ProjectDraft {
   return {
     draft: new Draft(dir),
     language,

@@ -1,7 +1,11 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/client";
-import { quote } from "../languages/quote.ts";
-import { snakeCase } from "../scaffold/case.ts";
-import { indent } from "../ui/text.ts";
+import { type Imports, pythonHandler, pythonModule } from "../languages/python/module.ts";
+import { type PythonParameter, pythonParameters } from "../languages/python/pydantic.ts";
+import { usesJsonSchema, zodArguments } from "../languages/typescript/zod.ts";
+import type { JsonSchema } from "../schema/json-schema.ts";
+import { snakeCase } from "../util/case.ts";
+import { quote } from "../util/quote.ts";
+import { indent } from "../util/text.ts";
 import {
   present,
   pythonValue,
@@ -9,10 +13,6 @@ import {
   typescriptText,
   typescriptValue,
 } from "./literals.ts";
-import { type PythonParameter, pythonParameters } from "./pydantic.ts";
-import { type Imports, pythonHandler, pythonModule } from "./python-module.ts";
-import type { JsonSchema } from "./schema.ts";
-import { usesJsonSchema, zodArguments } from "./zod.ts";
 
 /** A tool in no language's particular form. */
 export interface ToolDescription {

@@ -1,4 +1,4 @@
-import { shellSequence } from "../shell.ts";
+import { shellSequence } from "../util/shell.ts";
 import type { LanguageId } from "./project.ts";
 
 export type ProjectCommands = Record<

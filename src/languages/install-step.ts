@@ -1,9 +1,9 @@
-import { CliError } from "../errors.ts";
-import type { Runtime, Variables } from "../host.ts";
-import { findOnPath } from "../path-lookup.ts";
-import { redact } from "../redact.ts";
 import { secretsIn } from "../secrets/patterns.ts";
-import { lastLines } from "../ui/text.ts";
+import { redact } from "../secrets/redact.ts";
+import { CliError } from "../util/errors.ts";
+import type { Runtime, Variables } from "../util/host.ts";
+import { findOnPath } from "../util/path-lookup.ts";
+import { lastLines } from "../util/text.ts";
 
 const UNREACHABLE =
   /ENOTFOUND|ECONNREFUSED|ECONNRESET|ETIMEDOUT|EAI_AGAIN|ENETUNREACH|Connection ?refused|failed to fetch|NewConnectionError|dns error|network connection/i;
@@ -21,8 +21,8 @@ export async function installStep(
   runtime: Runtime,
   options: { cwd: string; env?: Variables; label?: string },
 ): Promise<void> {
-  const { run } = await import("../processes.ts");
-  const { ok, output } = await run(command, args, runtime, options);
+  const { runProcess } = await import("../util/process.ts");
+  const { ok, output } = await runProcess(command, args, runtime, options);
   if (ok) return;
   const label = options.label ?? `${command} ${args[0]}`;
   const [code, cause] = UNREACHABLE.test(output)

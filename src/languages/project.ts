@@ -1,5 +1,5 @@
-import type { StdioEntry } from "../entry.ts";
-import type { Runtime } from "../host.ts";
+import type { StdioEntry } from "../server/entry.ts";
+import type { Runtime } from "../util/host.ts";
 
 export const LANGUAGES = ["typescript", "python"] as const;
 export type LanguageId = (typeof LANGUAGES)[number];

@@ -1,4 +1,5 @@
 // Copies a bundle's files to a scratch folder, proves that they answer there, and zips them.
+
 import {
   copyFileSync,
   mkdirSync,
@@ -11,24 +12,24 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { type Zippable, zipSync } from "fflate";
-import { CliError } from "../errors.ts";
-import { valuesSetIn } from "../generate/env-file.ts";
-import { declaredSecrets } from "../generate/settings.ts";
-import type { Target } from "../generate/target.ts";
-import type { Runtime } from "../host.ts";
-import { verifyServer } from "../probe/verify.ts";
-import { redact } from "../redact.ts";
-import { isSecretSetting } from "../secret-names.ts";
-import { type Contents, checkSize, foldersLeftOut } from "./contents.ts";
+import type { ProjectDraft } from "../generate/target.ts";
+import { verifyServer } from "../mcp/verify.ts";
+import { valuesSetIn } from "../project/env-file.ts";
+import { declaredSecrets } from "../project/settings.ts";
+import { isSecretSetting } from "../secrets/names.ts";
+import { redact } from "../secrets/redact.ts";
+import { CliError } from "../util/errors.ts";
+import type { Runtime } from "../util/host.ts";
+import { type BundleFiles, checkSize, foldersLeftOut } from "./contents.ts";
 import { checkForSecrets } from "./leaks.ts";
-import type { Package } from "./package.ts";
+import type { PackageMetadata } from "./metadata.ts";
 import type { Packer } from "./packer.ts";
 import type { UserSetting } from "./settings.ts";
 
-export interface Shipment {
-  target: Target;
+export interface BundleSource {
+  target: ProjectDraft;
   packer: Packer;
-  about: Package;
+  metadata: PackageMetadata;
   settings: UserSetting[];
 }
 
@@ -45,8 +46,8 @@ const UNIX = 3;
 /** One date for every file, so that the same files give the same hash. A zip's dates are local. */
 const FIXED_DATE = new Date(2000, 0, 1);
 
-export async function makeBundle(shipment: Shipment, runtime: Runtime): Promise<Bundle> {
-  const { target, packer } = shipment;
+export async function makeBundle(source: BundleSource, runtime: Runtime): Promise<Bundle> {
+  const { target, packer } = source;
   const own = await packer.ownFiles(target, runtime, { build: true });
   own.delete("manifest.json");
   const contents = new Map([...own, ...(await packer.dependencies(target, runtime))]);
@@ -56,11 +57,11 @@ export async function makeBundle(shipment: Shipment, runtime: Runtime): Promise<
   const copy = realpathSync(mkdtempSync(join(tmpdir(), "mcpb-")));
   try {
     copyInto(copy, contents);
-    const tools = await tryOut(copy, shipment, runtime);
+    const tools = await tryOut(copy, source, runtime);
     const files = [...contents.keys()].sort();
     const addons = files.filter((path) => path.endsWith(".node"));
     const platforms = addons.length > 0 ? [runtime.host.platform] : undefined;
-    const manifest = `${JSON.stringify(manifestOf(shipment, tools, platforms), null, 2)}\n`;
+    const manifest = `${JSON.stringify(manifestOf(source, tools, platforms), null, 2)}\n`;
     return {
       bytes: zip(copy, files, manifest),
       tools,
@@ -72,21 +73,21 @@ export async function makeBundle(shipment: Shipment, runtime: Runtime): Promise<
   }
 }
 
-function secretsOf(target: Target): [string, string][] {
+function secretsOf(target: ProjectDraft): [string, string][] {
   const names = declaredSecrets(target);
   return [...valuesSetIn(target.draft)].filter(
     ([name, value]) => names.includes(name) || isSecretSetting(name, value),
   );
 }
 
-function copyInto(folder: string, contents: Contents): void {
+function copyInto(folder: string, contents: BundleFiles): void {
   for (const inner of new Set([...contents.keys()].map((path) => dirname(path))))
     mkdirSync(join(folder, inner), { recursive: true });
   for (const [path, file] of contents) copyFileSync(file, join(folder, path));
 }
 
 /** The project's .env stands in for what a user would type into the bundle's settings. */
-async function tryOut(copy: string, { target, packer, settings }: Shipment, runtime: Runtime) {
+async function tryOut(copy: string, { target, packer, settings }: BundleSource, runtime: Runtime) {
   const values = valuesSetIn(target.draft);
   const env = Object.fromEntries(settings.map(({ name }) => [name, values.get(name) ?? ""]));
   const entry = await packer.entryIn(copy, target, runtime);
@@ -103,7 +104,7 @@ async function tryOut(copy: string, { target, packer, settings }: Shipment, runt
 }
 
 function manifestOf(
-  { target, packer, about, settings }: Shipment,
+  { target, packer, metadata, settings }: BundleSource,
   tools: string[],
   platforms?: string[],
 ) {
@@ -116,17 +117,17 @@ function manifestOf(
   return {
     manifest_version: packer.manifestVersion,
     name: target.name,
-    version: about.version,
-    description: about.description,
-    author: { name: about.author ?? target.name },
-    license: about.license,
+    version: metadata.version,
+    description: metadata.description,
+    author: { name: metadata.author ?? target.name },
+    license: metadata.license,
     server: {
       ...packer.server,
       mcp_config: { ...packer.server.mcp_config, env: Object.fromEntries(env) },
     },
     tools: tools.map((name) => ({ name })),
     user_config: Object.fromEntries(fields),
-    compatibility: { platforms, runtimes: about.node && { node: about.node } },
+    compatibility: { platforms, runtimes: metadata.node && { node: metadata.node } },
   };
 }
 

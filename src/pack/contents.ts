@@ -1,8 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
-import { CliError } from "../errors.ts";
+import { CliError } from "../util/errors.ts";
 
 /** From a path in the bundle, with forward slashes, to the file that goes there. */
-export type Contents = Map<string, string>;
+export type BundleFiles = Map<string, string>;
 
 /** The bundle is made in memory, and the official tools read no zip with more entries. */
 const MAX_BYTES = 512 * 2 ** 20;
@@ -13,22 +13,22 @@ const HIDDEN = /(^|\/)\./;
 /** Such as prod.env and prod.env.bak, but not the module process.env.js. */
 const ENV_FILE = /\.env($|[/~]|\.(?![cm]?js$))/i;
 
-export function isPrivate(path: string): boolean {
+export function isPrivateFile(path: string): boolean {
   return HIDDEN.test(path) || ENV_FILE.test(path);
 }
 
 const NOT_FOR_RUNNING =
   /^(src|tests?|launcher|scripts|node_modules|dist|build|coverage|venv|__pycache__)$/;
 
-export function foldersLeftOut(dir: string, contents: Contents): string[] {
+export function foldersLeftOut(dir: string, contents: BundleFiles): string[] {
   const included = new Set([...contents.keys()].map((path) => path.split("/")[0]));
   return readdirSync(dir, { withFileTypes: true })
     .filter((entry) => entry.isDirectory())
     .map(({ name }) => name)
-    .filter((name) => !included.has(name) && !isPrivate(name) && !NOT_FOR_RUNNING.test(name));
+    .filter((name) => !included.has(name) && !isPrivateFile(name) && !NOT_FOR_RUNNING.test(name));
 }
 
-export function checkSize(contents: Contents): void {
+export function checkSize(contents: BundleFiles): void {
   const sizes = [...contents].map(([path, file]) => ({ path, size: statSync(file).size }));
   const total = sizes.reduce((sum, { size }) => sum + size, 0);
   if (total <= MAX_BYTES && contents.size <= MAX_FILES) return;

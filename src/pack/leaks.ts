@@ -1,8 +1,9 @@
 // Leaving out `.env` is not enough where a value was pasted into a source or a document.
+
 import { readFileSync } from "node:fs";
 import { unescape as percentDecode } from "node:querystring";
-import { CliError } from "../errors.ts";
-import type { Contents } from "./contents.ts";
+import { CliError } from "../util/errors.ts";
+import type { BundleFiles } from "./contents.ts";
 
 /** A shorter value may well be an ordinary word. */
 const SHORTEST_SOUGHT = 8;
@@ -15,7 +16,7 @@ const URL_PASSWORD = /(?<=:\/\/[^:/]{0,256}:).+(?=@)/;
 const CHARACTER_CODE = /\\u([\da-f]{4})|(?:\\x|%)([\da-f]{2})|&#x([\da-f]{1,4});|&#(\d{1,5});/gi;
 const NEITHER_LETTER_NOR_DIGIT = /\\[nrt]|&(?:amp|quot|apos|lt|gt);|[^A-Za-z\d]/g;
 
-export function checkForSecrets(contents: Contents, secrets: [string, string][]): void {
+export function checkForSecrets(contents: BundleFiles, secrets: [string, string][]): void {
   const sought = secrets
     .filter(([, value]) => value.length >= SHORTEST_SOUGHT)
     .map(([name, value]) => {

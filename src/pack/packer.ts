@@ -1,7 +1,7 @@
-import type { StdioEntry } from "../entry.ts";
-import type { Target } from "../generate/target.ts";
-import type { Runtime } from "../host.ts";
-import type { Contents } from "./contents.ts";
+import type { ProjectDraft } from "../generate/target.ts";
+import type { StdioEntry } from "../server/entry.ts";
+import type { Runtime } from "../util/host.ts";
+import type { BundleFiles } from "./contents.ts";
 
 /** What differs between the languages' bundles. */
 export interface Packer {
@@ -11,8 +11,12 @@ export interface Packer {
   /** Whether the project's own dependencies must be installed first. */
   needsInstall(runtime: Runtime): boolean;
   /** Writes nothing unless `build` is set. */
-  ownFiles(target: Target, runtime: Runtime, options: { build: boolean }): Promise<Contents>;
-  dependencies(target: Target, runtime: Runtime): Promise<Contents>;
+  ownFiles(
+    target: ProjectDraft,
+    runtime: Runtime,
+    options: { build: boolean },
+  ): Promise<BundleFiles>;
+  dependencies(target: ProjectDraft, runtime: Runtime): Promise<BundleFiles>;
   /** Readies a copy of the bundle's files, as its host would, and says how to start it. */
-  entryIn(copy: string, target: Target, runtime: Runtime): Promise<StdioEntry>;
+  entryIn(copy: string, target: ProjectDraft, runtime: Runtime): Promise<StdioEntry>;
 }

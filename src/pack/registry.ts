@@ -1,8 +1,9 @@
 // Drafts server.json, the entry for the MCP registry. What its owner has added to it stays.
-import { CliError, messageOf } from "../errors.ts";
+
 import { MANIFEST, readPackageJson, setInJson } from "../generate/manifest.ts";
-import { appendOnce, type Target } from "../generate/target.ts";
-import type { Shipment } from "./bundle.ts";
+import { appendOnce, type ProjectDraft } from "../generate/target.ts";
+import { CliError, messageOf } from "../util/errors.ts";
+import type { BundleSource } from "./bundle.ts";
 import type { UserSetting } from "./settings.ts";
 
 const GITHUB_ADDRESS = /(?:^|[/@])github\.com[:/]([\w-]+\/[\w.-]+?)(\.git)?\/?$/i;
@@ -42,7 +43,7 @@ export function githubRepository(address: string | undefined): string | undefine
   return address?.trim().match(GITHUB_ADDRESS)?.[1];
 }
 
-function readServerJson({ draft }: Target): ServerJson | undefined {
+function readServerJson({ draft }: ProjectDraft): ServerJson | undefined {
   const text = draft.read(SERVER_JSON);
   if (text === undefined) return undefined;
   try {
@@ -60,7 +61,7 @@ function readServerJson({ draft }: Target): ServerJson | undefined {
 }
 
 /** The name that the project already goes by in the registry. */
-export function listedName(target: Target): string | undefined {
+export function listedName(target: ProjectDraft): string | undefined {
   const marked =
     target.language === "python"
       ? target.draft.read("README.md")?.match(README_MARK)?.[0]
@@ -70,17 +71,22 @@ export function listedName(target: Target): string | undefined {
   );
 }
 
-export function draftListing(shipment: Shipment, listing: Listing): void {
-  const { target, about } = shipment;
+export function draftListing(source: BundleSource, listing: Listing): void {
+  const { target, metadata } = source;
   const { name, github } = listing;
   const old = readServerJson(target);
-  const updated = { name, version: about.version, packages: packagesOf(shipment, listing, old) };
+  const updated = { name, version: metadata.version, packages: packagesOf(source, listing, old) };
   if (old) {
     for (const [key, value] of Object.entries(updated))
       setInJson(target, SERVER_JSON, [key], value);
   } else {
     const repository = github && { url: `https://github.com/${github}`, source: "github" };
-    const entry = { $schema: SCHEMA, name, description: shortened(about.description), repository };
+    const entry = {
+      $schema: SCHEMA,
+      name,
+      description: shortened(metadata.description),
+      repository,
+    };
     target.draft.write(SERVER_JSON, `${JSON.stringify({ ...entry, ...updated }, null, 2)}\n`);
   }
   if (!name.startsWith(`${NO_NAMESPACE}/`)) markOwnership(target, name);
@@ -94,8 +100,12 @@ function shortened(description: string): string {
   return `${start.replace(/ \S*$/, "")}...`;
 }
 
-function packagesOf({ about, settings }: Shipment, listing: Listing, old?: ServerJson): Listed[] {
-  const { registry, identifier, version } = about;
+function packagesOf(
+  { metadata, settings }: BundleSource,
+  listing: Listing,
+  old?: ServerJson,
+): Listed[] {
+  const { registry, identifier, version } = metadata;
   const { bundleUrl, sha256 } = listing;
   const fresh = (registryType: string): Listed => ({
     registryType,
@@ -128,7 +138,7 @@ function withSettings(variables: { name: string }[], settings: UserSetting[]) {
 }
 
 /** The registry looks for the server's name in the published package. */
-function markOwnership(target: Target, name: string): void {
+function markOwnership(target: ProjectDraft, name: string): void {
   if (target.language === "typescript") {
     setInJson(target, MANIFEST, ["mcpName"], name);
     return;

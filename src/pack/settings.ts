@@ -1,7 +1,7 @@
-import { hasHttp } from "../generate/http.ts";
-import { HTTP_SETTINGS } from "../generate/http-settings.ts";
-import { declaredSettings } from "../generate/settings.ts";
-import type { Target } from "../generate/target.ts";
+import { hasHttp } from "../addons/http.ts";
+import type { ProjectDraft } from "../generate/target.ts";
+import { HTTP_SETTINGS } from "../project/http-settings.ts";
+import { declaredSettings } from "../project/settings.ts";
 
 export interface UserSetting {
   name: string;
@@ -10,7 +10,7 @@ export interface UserSetting {
 }
 
 /** What whoever installs the server may set. They start it over stdio, so HTTP's are left out. */
-export function userSettings(target: Target): UserSetting[] {
+export function userSettings(target: ProjectDraft): UserSetting[] {
   const hidden = ["LOG_LEVEL", ...(hasHttp(target) ? HTTP_SETTINGS.map(({ name }) => name) : [])];
   const example = target.draft.read(".env.example") ?? "";
   return declaredSettings(target)

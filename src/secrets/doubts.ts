@@ -1,5 +1,6 @@
 // Finds the parts of an argument or a value that may be secret: all that are not plainly public.
-import { isSecretSetting, WHOLE_REFERENCE } from "../secret-names.ts";
+
+import { isSecretSetting, WHOLE_REFERENCE } from "./names.ts";
 import { type Part, slice } from "./part.ts";
 import { findSecrets } from "./patterns.ts";
 import { isPublicValue, isReadable, roleOf } from "./public-values.ts";

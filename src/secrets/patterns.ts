@@ -1,5 +1,5 @@
 // Finds what is known to look like a secret. For text in which most words are not, such as a log.
-import { isSecretSetting, WHOLE_REFERENCE } from "../secret-names.ts";
+import { isSecretSetting, WHOLE_REFERENCE } from "./names.ts";
 
 const WELL_KNOWN_TOKEN =
   /\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hf_|npm_|AKIA|AIza|eyJ)[\w.-]{16,}/g;

@@ -1,5 +1,5 @@
 // Tells whether one value, taken whole, is plainly public.
-import { isSecretName, snakeCase } from "../secret-names.ts";
+import { isSecretName, snakeCase } from "./names.ts";
 import { COMMON_VALUES, IDENTIFIED, SETTING_NAMES } from "./vocabulary.ts";
 
 /**

@@ -1,5 +1,6 @@
 // Splits a value that holds others: JSON, a header, NAME=VALUE pairs or a list.
-import { isSecretSetting } from "../secret-names.ts";
+
+import { isSecretSetting } from "./names.ts";
 import { matchesIn, type Part, slice, unquoted } from "./part.ts";
 import { isReadable } from "./public-values.ts";
 

@@ -1,4 +1,5 @@
 // Splits a command line into values, each with the flag that it belongs to.
+
 import { matchesIn, type Part, slice, unquoted } from "./part.ts";
 import { isReadable, roleOf } from "./public-values.ts";
 import { BEFORE_PACKAGE, COMMON_VALUES, ONE_DASH_FLAGS, SWITCHES } from "./vocabulary.ts";

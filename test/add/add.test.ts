@@ -1,6 +1,6 @@
 import { appendFileSync, readdirSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { parseParameter } from "../../src/generate/parameters.ts";
+import { parseParameter } from "../../src/addons/feature/parameters.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 import { checkGrownServer, checkSecrets, growProject } from "./growth.ts";
 

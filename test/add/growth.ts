@@ -1,8 +1,9 @@
 // A sequence of `add` commands, and what it must give in either language.
+
 import { rmSync, statSync } from "node:fs";
 import fc from "fast-check";
 import { expect } from "vitest";
-import { envLine } from "../../src/generate/env-file.ts";
+import { envLine } from "../../src/secrets/env-file.ts";
 import { AWKWARD_TEXT } from "../create/examples.ts";
 import { withServer } from "../support/mcp.ts";
 import { succeeds } from "../support/sandbox.ts";

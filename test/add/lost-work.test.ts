@@ -3,9 +3,9 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { backupFolder } from "../../src/config/backups.ts";
-import { stageFile } from "../../src/config/disk.ts";
-import { filesIn } from "../../src/files.ts";
-import { applyChanges, replaceFile } from "../../src/scaffold/apply.ts";
+import { applyChanges } from "../../src/draft/transaction.ts";
+import { replaceFile, stageFile } from "../../src/util/atomic-write.ts";
+import { filesIn } from "../../src/util/files.ts";
 import { sandbox, succeeds, withProgram } from "../support/sandbox.ts";
 
 const contentsOf = (dir) =>

@@ -1,4 +1,5 @@
 // How a generated server reads a tool's arguments. Both languages must pass cases.json.
+
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";

@@ -1,4 +1,5 @@
 // Cline's extension fills in `${env:V}`. Its CLI, which reads the same file, does not.
+
 import { expect, test } from "vitest";
 import { clientBox, POSIX, TINY } from "./support.ts";
 

@@ -6,8 +6,8 @@ import { json } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { planRegistration } from "../../src/cli/register.ts";
 import { CLIENT_IDS } from "../../src/clients/ids.ts";
-import { planRegistration } from "../../src/commands/register.ts";
 import { answer } from "../support/tiny-answers.js";
 import { clientBox, installArgs, POSIX, TINY } from "./support.ts";
 

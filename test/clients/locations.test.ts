@@ -3,8 +3,8 @@ import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { expand } from "../../src/clients/expansion.ts";
 import { launchOf } from "../../src/clients/launch.ts";
-import { nameProblem, serverNameFrom } from "../../src/clients/names.ts";
-import { installedClients, placesOf } from "../../src/clients/places.ts";
+import { installedClients, locationsOf } from "../../src/clients/locations.ts";
+import { serverNameFrom, serverNameProblem } from "../../src/clients/names.ts";
 import { CLIENTS, clientOf } from "../../src/clients/table.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { clientBox, POSIX } from "./support.ts";
@@ -18,7 +18,7 @@ function machine(platform, variables = {}, files = []) {
   );
   const where = { host: { ...box.host, platform, env }, projectDir: box.home };
   const pathOf = (id, scope = "user") =>
-    relative(box.home, placesOf(clientOf(id), scope, where)[0].path).replaceAll("\\", "/");
+    relative(box.home, locationsOf(clientOf(id), scope, where)[0].path).replaceAll("\\", "/");
   return { where, pathOf };
 }
 
@@ -137,7 +137,7 @@ describe("Claude Desktop on Windows", () => {
 test.runIf(POSIX)("Claude Code's local key is the real root of the main checkout", () => {
   const box = sandbox();
   const keyOf = (dir) =>
-    placesOf(clientOf("claude-code"), "local", { host: box.host, projectDir: box.path(dir) })[0]
+    locationsOf(clientOf("claude-code"), "local", { host: box.host, projectDir: box.path(dir) })[0]
       .table[1];
   box.write("main/.git/worktrees/linked/commondir", "../..\n");
   box.write("linked/.git", `gitdir: ${box.path("main/.git/worktrees/linked")}\n`);
@@ -156,12 +156,12 @@ test("clients are found by their settings", async () => {
 });
 
 test("names are checked against the chosen clients only", () => {
-  expect(nameProblem("my tools", ["cursor", "gemini"])).toBeUndefined();
-  expect(nameProblem("my tools", ["cursor", "codex"])).toContain("Codex");
-  expect(nameProblem("a.b", ["claude-code"])).toContain("Claude Code");
-  expect(nameProblem("workspace", ["claude-code"])).toContain("for itself");
+  expect(serverNameProblem("my tools", ["cursor", "gemini"])).toBeUndefined();
+  expect(serverNameProblem("my tools", ["cursor", "codex"])).toContain("Codex");
+  expect(serverNameProblem("a.b", ["claude-code"])).toContain("Claude Code");
+  expect(serverNameProblem("workspace", ["claude-code"])).toContain("for itself");
   for (const name of ["", "__proto__", "a\nb", "${x}", "a".repeat(65)]) {
-    expect(nameProblem(name, [])).toBeDefined();
+    expect(serverNameProblem(name, [])).toBeDefined();
   }
   expect(["@me/wetter.mcp", "Café Tools!"].map(serverNameFrom)).toEqual([
     "wetter-mcp",
@@ -216,7 +216,7 @@ describe("reading an entry as its client does", () => {
     ],
     ["zed", { command: { path: "c", args: ["a"] } }, { command: "c", args: ["a"], env: {} }, []],
   ])("%s starts %j", (id, raw, entry, unset) => {
-    const launch = launchOf(raw, placesOf(clientOf(id), "user", where)[0], where);
+    const launch = launchOf(raw, locationsOf(clientOf(id), "user", where)[0], where);
     expect({ ...launch, unset: launch.unset.sort() }).toEqual({ entry, unset });
   });
 });

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { placesOf } from "../../src/clients/places.ts";
+import { locationsOf } from "../../src/clients/locations.ts";
 import { clientOf } from "../../src/clients/table.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -20,7 +20,7 @@ export function clientBox(env) {
     ...box,
     install: (...args) => box.json(installArgs(...args)),
     fileOf: (id, scope = "user") =>
-      placesOf(clientOf(id), scope, { host: box.host, projectDir: box.work })[0].path,
+      locationsOf(clientOf(id), scope, { host: box.host, projectDir: box.work })[0].path,
     cursor: join(box.home, ".cursor", "mcp.json"),
   };
 }

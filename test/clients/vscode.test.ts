@@ -1,4 +1,5 @@
 // VS Code has files of its own. Its newer versions also read those of Claude Code and Copilot CLI.
+
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { succeeds } from "../support/sandbox.ts";

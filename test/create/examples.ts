@@ -1,4 +1,5 @@
 // What the example tools must answer, in either language.
+
 import { once } from "node:events";
 import { symlinkSync } from "node:fs";
 import { createServer } from "node:http";

@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
-import { lastingExecutable, lastingNode } from "../../src/languages/interpreter.ts";
+import { lastingExecutable, lastingNode } from "../../src/server/interpreter.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 describe.skipIf(process.platform === "win32")("an interpreter's path lasts", () => {

@@ -2,15 +2,15 @@ import { transformSync } from "esbuild";
 import fc from "fast-check";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
-import { quote } from "../../src/languages/quote.ts";
-import { EXAMPLE_TOOLS } from "../../src/scaffold/example-tools.ts";
+import { EXAMPLE_TOOLS } from "../../src/project/example-tools.ts";
 import {
   nameFromFolder,
-  nameProblem,
+  projectNameProblem,
   pythonPackage,
   windowsFolderProblem,
-} from "../../src/scaffold/names.ts";
-import { draftProject, testedPythonVersions } from "../../src/scaffold/new-project.ts";
+} from "../../src/project/names.ts";
+import { draftProject, testedPythonVersions } from "../../src/project/new-project.ts";
+import { quote } from "../../src/util/quote.ts";
 
 const options = { seed: 2027, numRuns: 100 };
 const awkwardText = fc.string({
@@ -77,7 +77,7 @@ test("a name derived from any folder is valid", () => {
       (folder, language) => {
         const name = nameFromFolder(`${folder} x`, language);
         fc.pre(name !== undefined);
-        expect(nameProblem(name, language)).toBeUndefined();
+        expect(projectNameProblem(name, language)).toBeUndefined();
         expect(pythonPackage(name, [])).toMatch(/^[a-z][a-z\d]*(_[a-z\d]+)+$/);
       },
     ),

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseObject, parsePair, typedArguments } from "../../src/commands/call-arguments.ts";
+import { parseObject, parsePair, typedArguments } from "../../src/cli/commands/call/arguments.ts";
 
 const $defs = {
   Unit: { type: "string", enum: ["F", "C"] },

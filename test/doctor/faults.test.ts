@@ -1,4 +1,5 @@
 // One run of doctor over many servers, each broken in one way.
+
 import { mkdirSync, symlinkSync } from "node:fs";
 import type { ServerResponse } from "node:http";
 import { createServer } from "node:net";

@@ -1,4 +1,5 @@
 // What doctor can tell because it knows how a generated project is laid out.
+
 import { appendFileSync, renameSync, rmSync } from "node:fs";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { sandbox, succeeds } from "../support/sandbox.ts";

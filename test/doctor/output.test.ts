@@ -1,15 +1,15 @@
 // What is masked, what is not, and how the rest reads.
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { gistOf } from "../../src/cli/commands/call/index.ts";
+import { describeChecks } from "../../src/cli/views/doctor.ts";
 import { maskedWords, secretsOf } from "../../src/clients/secrets.ts";
-import { gistOf } from "../../src/commands/call-run.ts";
-import { describeCases } from "../../src/commands/doctor-report.ts";
 import { outline } from "../../src/config/json-outline.ts";
-import { notInstalled } from "../../src/doctor/project-rules.ts";
-import { envLine } from "../../src/generate/env-file.ts";
-import { openProject } from "../../src/languages/open.ts";
-import { shownOutput } from "../../src/probe/masks.ts";
-import { redact } from "../../src/redact.ts";
+import { notInstalled } from "../../src/doctor/rules/project.ts";
+import { openProject } from "../../src/project/open.ts";
+import { envLine } from "../../src/secrets/env-file.ts";
+import { redact } from "../../src/secrets/redact.ts";
+import { outputExcerpt } from "../../src/targets/secrets.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { NODE, userFile } from "./support.ts";
 
@@ -114,7 +114,7 @@ test("a logged trace shows the exception and the user's own line", () => {
   const own = '  File "/p/src/tool.py", line 7, in run\n    1 / 0\n';
   const python = `Traceback:\n${library.repeat(20)}${own}    ~~^~~\n${library.repeat(20)}ZeroDivisionError: no`;
   const node = `TypeError: no\n    at run (/p/src/tool.ts:7:3)${"\n    at f (/p/node_modules/a.js:1:1)".repeat(30)}`;
-  const shown = (error) => shownOutput(JSON.stringify({ level: "error", error }), []);
+  const shown = (error) => outputExcerpt(JSON.stringify({ level: "error", error }), []);
   expect(shown(python)).toBe(`{"level":"error"}\nTraceback:\n${own}ZeroDivisionError: no`);
   expect(shown(node)).toBe('{"level":"error"}\nTypeError: no\n    at run (/p/src/tool.ts:7:3)');
 });
@@ -139,7 +139,7 @@ test("legacy-only is said once", async () => {
     summary: { server, state: "ok" },
     findings: [{ server, code: "legacy-only", severity: "warning", message: "Old." }],
   }));
-  expect(await describeCases(cases, box.host)).toBe(
+  expect(await describeChecks(cases, box.host)).toBe(
     "✓ a\n✓ b\n\nwarning legacy-only (a, b): Old.\n0 errors, 2 warnings.",
   );
 });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checkTools } from "../../src/doctor/tool-rules.ts";
-import { estimateTokens } from "../../src/probe/tokens.ts";
+import { checkTools } from "../../src/doctor/rules/tool.ts";
+import { estimateTokens } from "../../src/schema/tokens.ts";
 
 const tool = (changes = {}) => ({
   name: "search",

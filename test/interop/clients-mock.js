@@ -1,4 +1,5 @@
 // Runs the command on its command line beside a loopback MCP server that demands a token and a header.
+
 import { spawn } from "node:child_process";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";

@@ -1,4 +1,5 @@
 // The vendors' own programs, logged out and with no network, connect to what we registered.
+
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";

@@ -1,4 +1,5 @@
 // Runs Cline's CLI against a mock model, and prints the names of the tools that it offers the model.
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";

@@ -1,4 +1,5 @@
 // Cline's own CLI, logged out and with no network, connects to what we registered.
+
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";

@@ -1,5 +1,6 @@
 // Gemini CLI adds `wait_for_previous` to every tool and sends it to the server, which must not
 // refuse it as an unknown name. The CLI runs logged out, with only loopback and a scripted model.
+
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";

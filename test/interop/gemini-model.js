@@ -1,6 +1,7 @@
 // Usage: node gemini-model.js CALLS PROGRAM [ARGUMENT...]
 // Runs Gemini CLI against a scripted model on loopback, which makes the calls in CALLS (JSON) in
 // turn. Prints the tools that the model was offered and the responses that it got.
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";

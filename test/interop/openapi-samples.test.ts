@@ -1,8 +1,9 @@
 // Published sample documents, judged by our checks and by two outside ones: Prism and the Inspector.
+
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { exampleOf } from "../../src/generate/example.ts";
+import { exampleOf } from "../../src/schema/example.ts";
 import { checkProject } from "../openapi/check-project.js";
 import { connect, mockServer, textOf } from "../openapi/support.ts";
 import { WIRE_DOCUMENT } from "../openapi/wire-document.ts";

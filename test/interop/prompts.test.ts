@@ -1,7 +1,8 @@
 // The prompts, in a real terminal.
+
 import { readdirSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { shellLine } from "../../src/shell.ts";
+import { shellLine } from "../../src/util/shell.ts";
 import { leaving, NODE, script } from "../doctor/support.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 

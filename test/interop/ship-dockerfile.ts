@@ -2,7 +2,7 @@
 // This machine's Node or Python stands in for the base image's.
 import { copyFileSync, cpSync, mkdirSync, mkdtempSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join, matchesGlob } from "node:path";
-import { filesIn } from "../../src/files.ts";
+import { filesIn } from "../../src/util/files.ts";
 import { succeeds } from "../support/sandbox.ts";
 
 /** As Docker reads it: the last rule that matches a path, or a folder above it, decides. */

@@ -1,10 +1,11 @@
 // A grown project in each language, against the official tools, nginx and the package managers.
+
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test, vi } from "vitest";
-import { filesIn } from "../../src/files.ts";
 import { INSPECTOR } from "../../src/languages/commands.ts";
+import { filesIn } from "../../src/util/files.ts";
 import { httpBehaviour } from "../ship/http-behaviour.ts";
 import { ownToken } from "../ship/own-token.ts";
 import {

@@ -1,5 +1,6 @@
 // Opens a folder in code-server, in headless Chromium, and starts the named MCP servers.
 // Prints the names of those whose tools VS Code discovered.
+
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { join } from "node:path";

@@ -1,4 +1,5 @@
 // The real VS Code, as code-server in headless Chromium with no network, connects to what we registered.
+
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";

@@ -1,4 +1,5 @@
 // Choosing operations, and running again after the API or the project has changed.
+
 import { cpSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";

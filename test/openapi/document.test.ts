@@ -1,13 +1,14 @@
 // Reading documents: their forms, their references and their limits.
+
 import { symlinkSync, truncateSync } from "node:fs";
 import { dump } from "js-yaml";
 import { expect, onTestFinished, test } from "vitest";
-import { convertOperations } from "../../src/openapi/convert.ts";
-import { loadDocument } from "../../src/openapi/document.ts";
-import { listOperations } from "../../src/openapi/operations.ts";
-import { Catalog } from "../../src/openapi/selection.ts";
-import { baseAddress } from "../../src/openapi/servers.ts";
-import { locate } from "../../src/openapi/source.ts";
+import { convertOperations } from "../../src/addons/openapi/convert/operations.ts";
+import { baseAddress } from "../../src/addons/openapi/convert/servers.ts";
+import { loadDocument } from "../../src/addons/openapi/read/document.ts";
+import { listOperations } from "../../src/addons/openapi/read/operations.ts";
+import { locate } from "../../src/addons/openapi/read/source.ts";
+import { Catalog } from "../../src/addons/openapi/selection.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { body, mockServer, openapi, parameter, string } from "./support.ts";
 

@@ -2,14 +2,14 @@ import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { checkTools } from "../../src/doctor/tool-rules.ts";
-import { exampleOf } from "../../src/generate/example.ts";
-import { usesJsonSchema, zodArguments } from "../../src/generate/zod.ts";
-import { isPortablePattern } from "../../src/openapi/constraints.ts";
-import { convertOperations } from "../../src/openapi/convert.ts";
-import { nameTools } from "../../src/openapi/names.ts";
-import { listOperations } from "../../src/openapi/operations.ts";
-import { portableSchema } from "../../src/openapi/schema.ts";
+import { isPortablePattern } from "../../src/addons/openapi/convert/constraints.ts";
+import { convertOperations } from "../../src/addons/openapi/convert/operations.ts";
+import { portableSchema } from "../../src/addons/openapi/convert/schema.ts";
+import { nameTools } from "../../src/addons/openapi/names.ts";
+import { listOperations } from "../../src/addons/openapi/read/operations.ts";
+import { checkTools } from "../../src/doctor/rules/tool.ts";
+import { usesJsonSchema, zodArguments } from "../../src/languages/typescript/zod.ts";
+import { exampleOf } from "../../src/schema/example.ts";
 import { body, openapi } from "./support.ts";
 
 const RUNS =

@@ -1,17 +1,18 @@
 // The CLI's guards on a project's secrets. None of them needs the project installed.
+
 import { linkSync, rmSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { recordedSecrets } from "../../src/generate/recorded-secrets.ts";
+import { checkForSecrets } from "../../src/pack/leaks.ts";
+import { draftProject } from "../../src/project/new-project.ts";
+import { recordedSecrets } from "../../src/project/recorded-secrets.ts";
 import {
   declaredSecrets,
   declaredSettings,
   declareSetting,
   neededSecrets,
   settingsPath,
-} from "../../src/generate/settings.ts";
-import { checkForSecrets } from "../../src/pack/leaks.ts";
-import { draftProject } from "../../src/scaffold/new-project.ts";
+} from "../../src/project/settings.ts";
 import { buildContext } from "../interop/ship-dockerfile.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 import { addPrivateDocuments, PEM } from "./checks.ts";

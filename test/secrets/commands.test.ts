@@ -1,7 +1,8 @@
 // What reaches a file that may be committed, and what the commands print.
+
 import { mkdirSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { planRegistration } from "../../src/commands/register.ts";
+import { planRegistration } from "../../src/cli/register.ts";
 import { clientBox, installArgs, TINY } from "../clients/support.ts";
 import { succeeds } from "../support/sandbox.ts";
 import { entryOf, PLAIN_FORMS, SECRET_FORMS, spaced } from "./forms.ts";

@@ -1,10 +1,11 @@
 // Which values may be secret, and how known ones are masked.
+
 import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { doubtsOf, maskedFields, maskedWords, secretsOf } from "../../src/clients/secrets.ts";
-import { maskedData } from "../../src/probe/masks.ts";
-import { MASK, redact } from "../../src/redact.ts";
+import { MASK, redact } from "../../src/secrets/redact.ts";
+import { maskedData } from "../../src/targets/secrets.ts";
 import { entryOf, PLAIN_FORMS, SECRET_FORMS, spaced } from "./forms.ts";
 
 function expectHidden(entry, secret) {

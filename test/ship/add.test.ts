@@ -1,16 +1,17 @@
 // `add http` and `add docker` on projects that their owners have changed. Nothing is installed.
+
 import { rmSync, statSync } from "node:fs";
 import fc from "fast-check";
 import { parse } from "smol-toml";
 import { describe, expect, test } from "vitest";
+import { addDocker } from "../../src/addons/docker.ts";
+import { addHttp } from "../../src/addons/http.ts";
 import { addItem } from "../../src/config/toml-splice.ts";
-import { filesIn } from "../../src/files.ts";
-import { addDocker } from "../../src/generate/docker.ts";
-import { addHttp } from "../../src/generate/http.ts";
+import { applyChanges } from "../../src/draft/transaction.ts";
 import { openGenerated } from "../../src/generate/open.ts";
-import { declareSetting } from "../../src/generate/settings.ts";
-import { applyChanges } from "../../src/scaffold/apply.ts";
-import { draftProject } from "../../src/scaffold/new-project.ts";
+import { draftProject } from "../../src/project/new-project.ts";
+import { declareSetting } from "../../src/project/settings.ts";
+import { filesIn } from "../../src/util/files.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 import { tokenIn } from "./support.ts";
 

@@ -1,4 +1,5 @@
 // What a generated HTTP server does, in either language.
+
 import { createConnection } from "node:net";
 import { generateKeyPair } from "jose";
 import { expect, test } from "vitest";

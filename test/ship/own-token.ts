@@ -1,4 +1,5 @@
 // The commands that are run in a project, against its HTTP server and against others.
+
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";

@@ -1,16 +1,17 @@
 // The parts of `pack` that need nothing installed.
+
 import { existsSync, mkdirSync, symlinkSync, truncateSync } from "node:fs";
 import { posix } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { filesIn } from "../../src/files.ts";
+import { applyChanges } from "../../src/draft/transaction.ts";
+import { productionPackages } from "../../src/languages/typescript/node-modules.ts";
 import { checkSize } from "../../src/pack/contents.ts";
-import { productionPackages } from "../../src/pack/node-modules.ts";
-import { readPackage } from "../../src/pack/package.ts";
+import { readMetadata } from "../../src/pack/metadata.ts";
 import { draftListing, githubRepository, listedName } from "../../src/pack/registry.ts";
 import { userSettings } from "../../src/pack/settings.ts";
-import { applyChanges } from "../../src/scaffold/apply.ts";
-import { draftProject } from "../../src/scaffold/new-project.ts";
+import { draftProject } from "../../src/project/new-project.ts";
+import { filesIn } from "../../src/util/files.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 
 function drafted(language, { dir = "/nowhere", description = "Demo" } = {}) {
@@ -28,7 +29,7 @@ function drafted(language, { dir = "/nowhere", description = "Demo" } = {}) {
 }
 
 function list(target, listing) {
-  draftListing({ target, about: readPackage(target), settings: userSettings(target) }, listing);
+  draftListing({ target, about: readMetadata(target), settings: userSettings(target) }, listing);
   return JSON.parse(target.draft.read("server.json"));
 }
 
@@ -78,7 +79,7 @@ test.each([
     "server.json",
     JSON.stringify({ ...first, description: "Mine", remotes }, null, 4),
   );
-  edit(target, readPackage(target).manifest, (text) => text.replace("0.1.0", "0.2.0"));
+  edit(target, readMetadata(target).manifest, (text) => text.replace("0.1.0", "0.2.0"));
   expect(list(target, { name: "org.new/demo", sha256: "new" })).toMatchObject({
     name: "org.new/demo",
     description: "Mine",

@@ -6,7 +6,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { unzipSync } from "fflate";
 import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { onTestFinished, vi } from "vitest";
-import { readEnv } from "../../src/generate/env-file.ts";
+import { readEnv } from "../../src/secrets/env-file.ts";
 import { succeeds } from "../support/sandbox.ts";
 
 export const ERAS = { legacy: "legacy", modern: { pin: "2026-07-28" } };

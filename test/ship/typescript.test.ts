@@ -1,4 +1,5 @@
 // One installed TypeScript project, grown and then shipped. test/interop/ covers Python.
+
 import { createHash } from "node:crypto";
 import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";

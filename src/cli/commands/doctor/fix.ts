@@ -1,0 +1,53 @@
+import type { ConfigLocation } from "../../../clients/locations.ts";
+import type { Check } from "../../../doctor/check.ts";
+import type { FindingCode } from "../../../doctor/finding.ts";
+import type { Context } from "../../../util/context.ts";
+import { CliError } from "../../../util/errors.ts";
+import { printable, shownPath } from "../../../util/text.ts";
+
+export interface Repair {
+  server: string | null;
+  file: string;
+  codes: FindingCode[];
+  diff: string;
+}
+
+/** Writes each repair. A file that cannot be written does not hold up the others. */
+export async function applyRepairs(
+  context: Context,
+  checks: Check[],
+  dryRun = false,
+): Promise<Repair[]> {
+  const { ui, host } = context;
+  const [{ writeEntry }, { waitForClientsToQuit }, { changeDiff }] = await Promise.all([
+    import("../../../config/write.ts"),
+    import("../../register.ts"),
+    import("../../views/registrations.ts"),
+  ]);
+  const repairs: Repair[] = [];
+  for (const { server = null, location, findings, repairEdit } of checks) {
+    const edit = repairEdit?.(findings);
+    const file = location?.path ?? "";
+    // Several clients may read the same entry.
+    if (!edit || repairs.some((other) => other.server === server && other.file === file)) continue;
+    try {
+      if (!dryRun) {
+        await waitForClientsToQuit(context, [location as ConfigLocation]);
+        await writeEntry(edit, context);
+      }
+    } catch (error) {
+      if (!(error instanceof CliError) || error.code === "cancelled") throw error;
+      ui.warn(printable(`Not repaired: ${error.message} ${error.hint ?? ""}`));
+      continue;
+    }
+    const codes = findings.filter((finding) => repairEdit?.([finding])).map(({ code }) => code);
+    const diff = server === null ? shownPath(file, host) : await changeDiff(edit, host);
+    const whose = server === null ? "" : ` in "${printable(server)}"`;
+    const next = dryRun ? "" : ` ${location?.client.reload}`;
+    ui.print(
+      `${dryRun ? "Would repair" : "Repaired"} ${codes.join(", ")}${whose}.${next}\n${diff}\n`,
+    );
+    repairs.push({ server, file, codes, diff: printable(diff) });
+  }
+  return repairs;
+}

@@ -1,0 +1,135 @@
+import { adapt } from "../../../clients/adapt.ts";
+import { fileOf, groupByTable, labelsOf, selectedLocations } from "../../../clients/locations.ts";
+import { serverNameFrom, serverNameProblem } from "../../../clients/names.ts";
+import { maskedFields } from "../../../clients/secrets.ts";
+import { valuesOf, withValues } from "../../../clients/shape.ts";
+import type { InstallFlags } from "../../../commands/install.ts";
+import { MASK } from "../../../secrets/redact.ts";
+import { isUrl } from "../../../targets/remote.ts";
+import type { Context, Report } from "../../../util/context.ts";
+import { UsageError } from "../../../util/errors.ts";
+import { NAME } from "../../../util/self.ts";
+import { listed, shownPath } from "../../../util/text.ts";
+import { notGiven, promptsFor } from "../../../util/ui.ts";
+import { refuseDeclaredSecrets } from "../../public-values.ts";
+import {
+  applyRegistration,
+  chooseClients,
+  planRegistration,
+  previewRegistration,
+  type RegistrationRequest,
+  selectionOf,
+} from "../../register.ts";
+import { showRegistrations, snippetOf } from "../../views/registrations.ts";
+import { type Source, sourceOf } from "./source.ts";
+
+export async function install(
+  context: Context,
+  dir: string | undefined,
+  flags: InstallFlags,
+): Promise<Report> {
+  if (isUrl(dir) && flags.url === undefined)
+    return install(context, undefined, { ...flags, url: dir });
+  const { ui, host } = context;
+  const writes = !flags.print && !flags.dryRun;
+  const source = await sourceOf(context, dir, flags);
+  if (writes) ui.intro(`${NAME} install`);
+  const clients = await clientsFor(context, flags);
+  const name = await nameFor(context, source, flags.name, clients);
+  const request: RegistrationRequest = {
+    ...selectionOf(context, clients, flags),
+    name,
+    entry: await source.entry(),
+    references: source.references,
+    cleared: flags.public,
+    projectDir: host.cwd,
+    force: flags.force,
+    dryRun: flags.dryRun,
+  };
+  if (flags.url !== undefined) {
+    const { entryToRegister } = await import("../../../targets/own-server.ts");
+    request.entry = await entryToRegister(context, request);
+  }
+  if (flags.print)
+    return { ok: true, name, snippets: await printSnippets(context, request, source) };
+
+  let plan = await planRegistration(context, request);
+  if (flags.dryRun) {
+    const registrations = await previewRegistration(context, plan);
+    if (!flags.force && plan.changes.some(({ action }) => action === "replace")) {
+      ui.warn("Replacing an entry needs --force, or a yes at the prompt.");
+    }
+    ui.info("Dry run: nothing was installed, started or written.");
+    return { ok: true, name, dryRun: true, registrations };
+  }
+  if (await source.prepare?.()) {
+    request.entry = await source.entry();
+    plan = await planRegistration(context, request, plan);
+  }
+  const tools = flags.verify
+    ? await (await import("./verify.ts")).verifyPlan(context, request, plan)
+    : undefined;
+  const registrations = await applyRegistration(context, plan);
+  showRegistrations(context, registrations);
+  ui.outro(`"${name}" is registered${flags.verify ? "" : ", without having been tried"}.`);
+  return { ok: true, name, verified: flags.verify, tools, registrations };
+}
+
+async function clientsFor(
+  context: Context,
+  flags: InstallFlags,
+): Promise<RegistrationRequest["clients"]> {
+  // Claude Code's entry has the form that most clients' manuals show.
+  if (flags.print && !flags.client && !flags.config) return ["claude-code"];
+  if (!flags.client && !context.ui.ask)
+    throw notGiven("A client", "--client, as in --client cursor,codex");
+  const clients = await chooseClients(context, flags, { remote: flags.url !== undefined });
+  if (clients.length > 0) return clients;
+  throw new UsageError("No client was chosen, so there is nothing to do.");
+}
+
+async function nameFor(
+  { ui }: Context,
+  source: Source,
+  given: string | undefined,
+  clients: RegistrationRequest["clients"],
+): Promise<string> {
+  const validate = (name: string) => serverNameProblem(name, clients);
+  const name = given?.trim() ?? serverNameFrom(source.name ?? "");
+  if (given === undefined && (!name || (ui.ask && validate(name)))) {
+    const message = "What should the clients call it?";
+    return promptsFor(ui, "A name for the server", "--name").text({ message, validate });
+  }
+  const problem = validate(name);
+  if (problem) throw new UsageError(problem, "Choose another with --name.");
+  return name;
+}
+
+async function printSnippets(
+  context: Context,
+  request: RegistrationRequest,
+  { secretNames = [] }: Source,
+) {
+  const { ui, host } = context;
+  const { name, references = {}, cleared = [], projectDir } = request;
+  await refuseDeclaredSecrets(context, request, cleared);
+  const hidden = Object.fromEntries(secretNames.map((secret) => [secret, MASK]));
+  const entry = withValues(request.entry, { ...valuesOf(request.entry), ...hidden });
+  const roots = { host, projectDir };
+  const targets = selectedLocations(request, roots).flatMap((locations) => locations.slice(0, 1));
+  const snippets = [];
+  for (const locations of groupByTable(targets)) {
+    const [{ path }] = locations;
+    const { fields } = adapt(name, { entry, references, cleared }, locations, roots);
+    const text = await snippetOf(fileOf(locations), name, maskedFields(fields, false, cleared));
+    ui.info(`For ${listed(labelsOf(locations))}, in ${shownPath(path, host)}:`);
+    ui.print(text.trimEnd());
+    if (text.includes(MASK)) {
+      ui.warn(
+        `Put the real value in place of ${MASK}. If it is not secret, --public NAME shows it.`,
+      );
+    }
+    snippets.push({ clients: locations.map(({ client }) => client.id), path, text });
+  }
+  return snippets;
+}

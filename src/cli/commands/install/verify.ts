@@ -1,0 +1,56 @@
+import { resolve } from "node:path";
+import { launchOf } from "../../../clients/launch.ts";
+import { valuesOf, withValues } from "../../../clients/shape.ts";
+import { isHttp, type ServerEntry } from "../../../server/entry.ts";
+import { withVariableValues } from "../../../targets/remote.ts";
+import type { Context } from "../../../util/context.ts";
+import { CliError } from "../../../util/errors.ts";
+import type { Host } from "../../../util/host.ts";
+import { sameData } from "../../../util/json.ts";
+import { selfCommand } from "../../../util/self.ts";
+import type { RegistrationPlan, RegistrationRequest } from "../../register.ts";
+import { verifyWithProgress } from "../../steps.ts";
+
+const SIGN_IN_HINT =
+  "If it needs a token, pass --token-env or --header. If the client signs in to it, pass --no-verify.";
+
+/** Tries each distinct entry that the plan leads to, and gives the server's tools. */
+export async function verifyPlan(
+  context: Context,
+  request: RegistrationRequest,
+  plan: RegistrationPlan,
+) {
+  let tools: string[] = [];
+  for (const entry of distinctEntries(request, plan, context.host)) {
+    try {
+      ({ tools } = await verifyWithProgress(context, entry));
+    } catch (error) {
+      if (!(error instanceof CliError) || error.code !== "server-failed") throw error;
+      const doctor = `To find the cause, give the same ${isHttp(entry) ? "URL" : "folder or -- COMMAND"} to: ${await selfCommand(context.host, ["doctor"])}`;
+      throw new CliError(error.code, error.message, {
+        evidence: error.evidence,
+        hint: [error.hint, isHttp(entry) && SIGN_IN_HINT, doctor].filter(Boolean).join(" "),
+      });
+    }
+  }
+  return tools;
+}
+
+/** What was given, over what each file keeps of an older entry. */
+function distinctEntries(
+  request: RegistrationRequest,
+  plan: RegistrationPlan,
+  host: Host,
+): ServerEntry[] {
+  const { entry, references = {}, projectDir } = request;
+  const given = withVariableValues({ entry, references }, host, "Set it, or pass --no-verify.");
+  const entries = plan.changes.map(({ action, entry, locations }) => {
+    const kept = action !== "add" && launchOf(entry, locations[0], { host, projectDir })?.entry;
+    if (!kept) return given;
+    const cwd = !isHttp(kept) && kept.cwd && { cwd: resolve(projectDir, kept.cwd) };
+    return withValues({ ...cwd, ...given }, { ...valuesOf(kept), ...valuesOf(given) });
+  });
+  return entries.filter(
+    (one, index) => entries.findIndex((other) => sameData(one, other)) === index,
+  );
+}

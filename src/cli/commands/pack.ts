@@ -1,0 +1,151 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { namespaceProblem, type PackFlags } from "../../commands/pack.ts";
+import { applyChanges } from "../../draft/transaction.ts";
+import { openGenerated } from "../../generate/open.ts";
+import { pythonPacker } from "../../languages/python/pack.ts";
+import { nodePacker } from "../../languages/typescript/pack.ts";
+import { type Bundle, type BundleSource, makeBundle } from "../../pack/bundle.ts";
+import { readMetadata } from "../../pack/metadata.ts";
+import {
+  draftListing,
+  githubRepository,
+  listedName,
+  NO_NAMESPACE,
+  SERVER_JSON,
+} from "../../pack/registry.ts";
+import { userSettings } from "../../pack/settings.ts";
+import { replaceFile } from "../../util/atomic-write.ts";
+import type { Context, Report } from "../../util/context.ts";
+import { UsageError } from "../../util/errors.ts";
+import { resolveTyped } from "../../util/files.ts";
+import { runProcess } from "../../util/process.ts";
+import { counted, listed, printable, shownPath } from "../../util/text.ts";
+import { ensurePrepared } from "../steps.ts";
+import { describeChanges, showChanges, summarize } from "../views/changes.ts";
+
+const PACKERS = { typescript: nodePacker, python: pythonPacker };
+const PUBLISH = { npm: "npm publish", pypi: "uv build && uv publish" };
+
+export async function pack(context: Context, dir: string, flags: PackFlags): Promise<Report> {
+  const { ui, host } = context;
+  const { project, target } = openGenerated(dir, host);
+  ui.intro(project.name);
+  const packer = PACKERS[project.language];
+  const source = { target, packer, metadata: readMetadata(target), settings: userSettings(target) };
+  const output = outputPath(context, source, flags.output);
+  const github = githubRepository(
+    source.metadata.repository ?? (await origin(context, project.dir)),
+  );
+  source.metadata.author ??= github?.split("/")[0];
+  const name = await settleName(context, source, github, flags);
+  const plan = (sha256: string) => {
+    draftListing(source, { name, github, bundleUrl: flags.bundleUrl, sha256 });
+    return target.draft.changes();
+  };
+  // Planned before the slow part too, so that a conflict shows at once.
+  const planned = plan("");
+  const report = {
+    ok: true,
+    dir: project.dir,
+    bundle: output,
+    serverJson: join(project.dir, SERVER_JSON),
+    registryName: name,
+    settings: source.settings,
+  };
+
+  if (flags.dryRun) {
+    const contents = [...(await packer.ownFiles(target, context, { build: false })).keys()].sort();
+    const files = await showChanges(context, project.dir, planned);
+    ui.print(
+      printable(`Of the project, ${shownPath(output, host)} would hold:\n${contents.join("\n")}\n`),
+    );
+    ui.outro("Dry run: nothing was written.");
+    return { ...report, dryRun: true, files, contents };
+  }
+
+  if (packer.needsInstall(context)) await ensurePrepared(context, project);
+  const bundle = await ui.task(
+    "Making the bundle, and checking that it answers",
+    () => makeBundle(source, context),
+    ({ tools }) => `The bundled server lists ${counted(tools.length, "tool")}`,
+  );
+  const sha256 = createHash("sha256").update(bundle.bytes).digest("hex");
+  const changes = plan(sha256);
+  context.signal.throwIfAborted();
+  const undo = applyChanges(project.dir, changes);
+  try {
+    mkdirSync(dirname(output), { recursive: true });
+    replaceFile(output, bundle.bytes);
+  } catch (error) {
+    undo();
+    throw error;
+  }
+
+  ui.success(`Wrote ${shownPath(output, host)} (${Math.ceil(bundle.bytes.length / 1024)} kB)`);
+  if (changes.length > 0)
+    ui.section(`Described for the registry as ${printable(name)}`, describeChanges(changes));
+  showAdvice(context, source, bundle, name);
+  const { tools, bytes } = bundle;
+  return { ...report, files: changes.map(summarize), bytes: bytes.length, sha256, tools };
+}
+
+function outputPath({ host }: Context, { target, metadata }: BundleSource, typed?: string): string {
+  const path = typed === undefined ? target.draft.dir : resolveTyped(typed, host);
+  const isFolder = /[\\/]$/.test(typed ?? "") || (existsSync(path) && statSync(path).isDirectory());
+  if (isFolder) return join(path, `${target.name}-${metadata.version}.mcpb`);
+  if (/\.mcpb$/i.test(path)) return path;
+  throw new UsageError(`--output takes a folder, or a file whose name ends in .mcpb, not ${path}.`);
+}
+
+async function origin(context: Context, cwd: string): Promise<string> {
+  return (await runProcess("git", ["remote", "get-url", "origin"], context, { cwd })).stdout;
+}
+
+async function settleName(
+  { ui }: Context,
+  { target }: BundleSource,
+  github: string | undefined,
+  { namespace }: PackFlags,
+): Promise<string> {
+  const inUse = listedName(target);
+  if (inUse) return namespace ? inUse.replace(/^[^/]*/, namespace) : inUse;
+  const settled =
+    namespace ??
+    (github && `io.github.${github.split("/")[0]}`) ??
+    (await ui.ask?.text({
+      message: "Your namespace in the MCP registry, such as io.github.you (Enter to set it later)",
+      fallback: NO_NAMESPACE,
+      validate: (answer) => (answer ? namespaceProblem(answer) : undefined),
+    }));
+  return `${settled?.trim() ?? NO_NAMESPACE}/${target.name}`;
+}
+
+function showAdvice(
+  { ui, host }: Context,
+  { metadata }: BundleSource,
+  bundle: Bundle,
+  name: string,
+): void {
+  if (bundle.addons.length > 0) {
+    ui.warn(
+      `It holds compiled code (${printable(bundle.addons[0] ?? "")}), so it runs only on ${host.platform}, on this kind of processor.`,
+    );
+  }
+  if (bundle.leftOut.length > 0) {
+    const folders = printable(listed(bundle.leftOut.map((folder) => `${folder}/`)));
+    const list = metadata.registry === "npm" ? '"files"' : "only-include and sources";
+    ui.warn(
+      `Not in the bundle: ${folders}. Add what the server reads to ${list} in ${metadata.manifest}.`,
+    );
+  }
+  const registry = name.startsWith(`${NO_NAMESPACE}/`)
+    ? `${NO_NAMESPACE} is a stand-in, so first run this again with --namespace io.github.YOUR-NAME`
+    : `${PUBLISH[metadata.registry]} && mcp-publisher publish`;
+  ui.section(
+    "Next",
+    `To install it in Claude Desktop: double-click the bundle\nTo list it in the MCP registry: ${registry}`,
+  );
+  ui.outro("Done.");
+}

@@ -1,0 +1,123 @@
+// Why a server ended before it answered: by what it said, and by what makes it work.
+
+import { statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isSecretName } from "../../secrets/names.ts";
+import { clientLabelOf, type LocalTarget } from "../../targets/target.ts";
+import { isFile, readText } from "../../util/files.ts";
+import type { Variables } from "../../util/host.ts";
+import { listed } from "../../util/text.ts";
+import { type Crash, nearScript, scriptOf } from "../crash.ts";
+import { error, type Finding } from "../finding.ts";
+import { duplicateFinding } from "./answer.ts";
+import { argumentFinding } from "./command.ts";
+import { nodePackage, oldNode } from "./crash-node.ts";
+import { oldPython, oldPythonSdk, pythonPackage } from "./crash-python.ts";
+import { wantedFolder } from "./paths.ts";
+
+type Rule = (crash: Crash) => Promise<Finding | undefined> | Finding | undefined;
+
+const MOST_VARIABLES_TRIED = 6;
+const LARGEST_SCRIPT_READ = 4 * 2 ** 20;
+
+/** The surest signs come first, and a guess from the server's wording last. */
+const RULES: Rule[] = [
+  oldPythonSdk,
+  ({ output }) => duplicateFinding(output),
+  ({ target, output }) =>
+    argumentFinding(target.entry, (arg, index) => index === 0 || output.includes(arg)),
+  oldNode,
+  oldPython,
+  workingFolder,
+  shellVariable,
+  pythonPackage,
+  nodePackage,
+  namedVariable,
+];
+
+export async function crashCause(crash: Crash): Promise<Finding | undefined> {
+  for (const rule of RULES) {
+    const finding = await rule(crash);
+    if (finding) return finding;
+  }
+  return undefined;
+}
+
+async function workingFolder({ target, worksWith }: Crash) {
+  if (target.entry.cwd) return undefined;
+  const script = scriptOf(target);
+  const marks = ["package.json", "pyproject.toml"].map((name) => nearScript(target, name));
+  const folders = [
+    wantedFolder(target),
+    target.namedDir,
+    ...[...marks, script].map((path) => path && dirname(path)),
+  ];
+  for (const cwd of new Set(folders)) {
+    if (!cwd || cwd === target.environment.cwd || !(await worksWith({ cwd }))) continue;
+    const canBeSet = target.registered?.location.shape.honoursCwd;
+    return error(
+      "needs-working-folder",
+      `It works only when started in ${cwd}, and ${clientLabelOf(target)} starts it elsewhere.`,
+      `Have it find its files and its .env from its own location: import.meta.dirname, or Path(__file__).parent.${canBeSet ? ' Or set "cwd" in the entry.' : ""}`,
+      { repair: canBeSet ? (written) => ({ ...written, cwd }) : undefined },
+    );
+  }
+  return undefined;
+}
+
+/** It is offered only the variables that it mentions, and none of the shell's other secrets. */
+async function shellVariable({ target, output, runtime, worksWith }: Crash) {
+  const { entry, environment } = target;
+  const shell = runtime.host.env;
+  const script = scriptOf(target);
+  const isReadable = script && isFile(script) && statSync(script).size <= LARGEST_SCRIPT_READ;
+  const mentioned = `${output} ${isReadable ? readText(script) : ""} PYTHONPATH NODE_PATH PATH`;
+  const withheld = [...new Set(mentioned.match(/\b[A-Z][A-Z\d_]{2,}\b/g))].filter(
+    (name) =>
+      shell[name] &&
+      !(name in entry.env) &&
+      environment.env[name] !== shell[name] &&
+      name !== "PWD",
+  );
+  const worksGiven = (names: string[]) => {
+    const added: Variables = Object.fromEntries(names.map((name) => [name, shell[name]]));
+    return worksWith({ env: { ...environment.env, ...added } });
+  };
+  if (withheld.length === 0 || !(await worksGiven(withheld))) return undefined;
+  let needed = withheld;
+  for (const name of withheld.toReversed().slice(0, MOST_VARIABLES_TRIED)) {
+    const rest = needed.filter((other) => other !== name);
+    if (rest.length > 0 && (await worksGiven(rest))) needed = rest;
+  }
+  return needed.join() === "PATH"
+    ? error(
+        "command-shell-only",
+        `It works only with your shell's PATH, which ${clientLabelOf(target)} does not use.`,
+        "Set PATH in the entry's variables, or have the server name programs by their full paths.",
+      )
+    : error(
+        "variable-missing",
+        `It needs ${listed(needed)}, which your shell has but ${clientLabelOf(target)} does not pass on.`,
+        setVariable(target),
+      );
+}
+
+function setVariable({ registered, project }: LocalTarget): string {
+  if (registered) return `Set it under "${registered.location.shape.envKey}" in the entry.`;
+  return project?.record
+    ? `Set it in ${join(project.dir, ".env")}.`
+    : "Give it with --env KEY=VALUE, here and when you install the server.";
+}
+
+function namedVariable({ target, output }: Crash) {
+  const given = { ...target.environment.env, ...target.entry.env };
+  const complaint =
+    /required|missing|not (set|defined)|unset|must be set|KeyError|env(ironment)? var|\bset\b/i;
+  const [name] = output
+    .split("\n")
+    .filter((line) => complaint.test(line) && !line.includes("ReferenceError"))
+    .flatMap((line) => line.match(/\b(?!ERR_|MODULE_)[A-Z][A-Z\d_]{2,}\b/g) ?? [])
+    .filter((word) => (word.includes("_") || isSecretName(word)) && !given[word]);
+  if (!name) return undefined;
+  return error("variable-missing", `It asks for ${name}, which is not set.`, setVariable(target));
+}

@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import Handlebars from "handlebars";
+import type { LanguageId } from "../languages/project.ts";
+import { camelCase, kebabCase } from "../util/case.ts";
+import { filesIn, readText } from "../util/files.ts";
+import { quote, quoteToml } from "../util/quote.ts";
+import { PACKAGE_ROOT } from "../util/self.ts";
+import type { Draft } from "./draft.ts";
+
+const TEMPLATES = join(PACKAGE_ROOT, "templates");
+
+const handlebars = Handlebars.create();
+handlebars.registerHelper({
+  quote,
+  toml: quoteToml,
+  camel: camelCase,
+  kebab: kebabCase,
+});
+
+const compiled = new Map<string, HandlebarsTemplateDelegate>();
+
+export function readTemplate(path: string): string {
+  return readText(join(TEMPLATES, path));
+}
+
+/** Values go in as they are, so a template passes users' text through `quote` or `toml`. */
+export function renderTemplate(path: string, values: object): string {
+  if (!path.endsWith(".hbs")) return readTemplate(path);
+  const template =
+    compiled.get(path) ?? handlebars.compile(readTemplate(path), { noEscape: true, strict: true });
+  compiled.set(path, template);
+  return template(values);
+}
+
+/**
+ * The files of `templates/shared/OVERLAY` and `templates/LANGUAGE/OVERLAY`. In their paths,
+ * `.hbs` is dropped, `__package__` is the Python package, and `dot-` is a dot, since npm would not
+ * publish a `.gitignore`.
+ */
+export function overlayFiles(
+  language: LanguageId,
+  overlay: string,
+  values: { package: string },
+): [path: string, text: string][] {
+  return [join("shared", overlay), join(language, overlay)].flatMap((folder) =>
+    filesIn(join(TEMPLATES, folder)).map((file): [string, string] => [
+      file
+        .replace(/\.hbs$/, "")
+        .replace(/(^|\/)dot-/g, "$1.")
+        .replace("__package__", values.package),
+      renderTemplate(join(folder, file), values),
+    ]),
+  );
+}
+
+export function addOverlay(
+  draft: Draft,
+  language: LanguageId,
+  overlay: string,
+  values: { package: string },
+): void {
+  for (const [path, text] of overlayFiles(language, overlay, values)) draft.create(path, text);
+}

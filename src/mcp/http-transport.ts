@@ -1,0 +1,73 @@
+import { setTimeout as delay } from "node:timers/promises";
+import type { Transport } from "@modelcontextprotocol/client";
+import type { HttpEntry } from "../server/entry.ts";
+import { messageOf, systemCodeOf } from "../util/errors.ts";
+import { MAX_OUTPUT, tooMuchOutput } from "./limits.ts";
+
+const GOODBYE_MS = 1000;
+
+/** What became of the last request, in the terms that the SDKs' errors leave out. */
+export interface HttpRecord {
+  /** Whether it was tried with the deprecated HTTP+SSE transport. */
+  sse: boolean;
+  status?: number;
+  contentType?: string;
+  /** The `WWW-Authenticate` header. */
+  challenge?: string;
+  location?: string;
+  /** Why there was no response, such as `ECONNREFUSED`. */
+  unreachable?: string;
+}
+
+export async function openHttp(
+  { url, headers }: HttpEntry,
+  sse: boolean,
+  giveUp: (reason: Error) => void,
+) {
+  const { SSEClientTransport, StreamableHTTPClientTransport } = await import("./modern-sdk.ts");
+  const record: HttpRecord = { sse };
+  const options = { requestInit: { headers }, fetch: recordingFetch(record, giveUp) };
+  const transport: Transport = sse
+    ? new SSEClientTransport(new URL(url), options)
+    : new StreamableHTTPClientTransport(new URL(url), options);
+
+  /** Ends the session first, so that the server need not keep it. */
+  async function close(): Promise<void> {
+    if (transport instanceof StreamableHTTPClientTransport) {
+      const ended = transport.terminateSession().catch(() => {});
+      await Promise.race([ended, delay(GOODBYE_MS, undefined, { ref: false })]);
+    }
+    await transport.close();
+  }
+  return { transport, record, close };
+}
+
+function recordingFetch(record: HttpRecord, giveUp: (reason: Error) => void) {
+  let received = 0;
+  const counted = () =>
+    new TransformStream<Uint8Array, Uint8Array>({
+      transform(chunk, stream) {
+        received += chunk.length;
+        if (received <= MAX_OUTPUT) return stream.enqueue(chunk);
+        giveUp(tooMuchOutput());
+        stream.terminate();
+      },
+    });
+
+  return async (url: string | URL, init?: RequestInit): Promise<Response> => {
+    // Beside these, a client opens an optional event stream and ends its session.
+    const kept: Partial<HttpRecord> = record.sse || init?.method === "POST" ? record : {};
+    const response = await fetch(url, init).catch((error: Error) => {
+      const { cause = error } = error;
+      if (!init?.signal?.aborted) kept.unreachable = systemCodeOf(cause) ?? messageOf(cause);
+      throw error;
+    });
+    const { status, headers, body } = response;
+    const header = (name: string) => headers.get(name) ?? undefined;
+    kept.status = status;
+    kept.contentType = header("content-type");
+    kept.challenge = header("www-authenticate");
+    kept.location = header("location");
+    return body ? new Response(body.pipeThrough(counted()), response) : response;
+  };
+}

@@ -1,0 +1,167 @@
+import type { CallToolResult } from "@modelcontextprotocol/client";
+import { isHttp, type ServerEntry } from "../server/entry.ts";
+import { desktopEnvironment, type LaunchEnvironment } from "../server/environment.ts";
+import { messageOf } from "../util/errors.ts";
+import type { Runtime } from "../util/host.ts";
+import { seconds } from "../util/text.ts";
+import { connect, type Era, type ProbeClient } from "./connect.ts";
+import { type HttpRecord, openHttp } from "./http-transport.ts";
+import { LimitExceeded } from "./limits.ts";
+import { asksOpenly } from "./question.ts";
+import { type ProcessRecord, StdioTransport } from "./stdio-transport.ts";
+import { type Reply, tap, type WireListener } from "./tap.ts";
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+const STUCK_CHECK_MS = 1500;
+
+export interface ProbeOptions {
+  era: Era;
+  /** By default, a desktop app's. */
+  environment?: LaunchEnvironment;
+  /** For the whole exchange. */
+  timeoutMs?: number;
+  /** Reaches a URL by the deprecated HTTP+SSE transport. */
+  sse?: boolean;
+  onWire?: WireListener;
+  /** Runs once the server is started, before the client's first message. */
+  beforeConnect?: (ask: Session["ask"]) => void;
+}
+
+export interface Session {
+  /** From the server's start, or the first request to a URL, until it was connected. */
+  startMs: number;
+  /** Sends a request behind the client's back, over stdio. It may never be answered. */
+  ask(method: string, params: Record<string, unknown>): Promise<Reply>;
+  /** Stops the clock for `work`, such as a question to the person, then starts it afresh. */
+  untimed<Result>(work: () => Promise<Result>): Promise<Result>;
+}
+
+interface Records {
+  era: Era;
+  process?: ProcessRecord;
+  http?: HttpRecord;
+}
+
+export interface ProbeFailure extends Records {
+  ok: false;
+  error: unknown;
+  timedOut: boolean;
+  /** Whether it got past the handshake. */
+  connected: boolean;
+}
+
+export type ProbeResult<Value> = (Records & { ok: true; value: Value }) | ProbeFailure;
+export type ProbeAction<Value> = (client: ProbeClient, session: Session) => Promise<Value>;
+
+class TimedOut extends Error {}
+
+/** Connects as a client of one era, runs `use`, and leaves nothing running. */
+export async function probe<Value>(
+  entry: ServerEntry,
+  { host, signal }: Runtime,
+  options: ProbeOptions,
+  use: ProbeAction<Value>,
+): Promise<ProbeResult<Value>> {
+  const { era, environment = desktopEnvironment(host), timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  let giveUp: (reason: unknown) => void = () => {};
+  const givenUp = new Promise<never>((_, reject) => {
+    giveUp = reject;
+  });
+  signal.throwIfAborted();
+  const http = isHttp(entry) ? await openHttp(entry, options.sse ?? false, giveUp) : undefined;
+  const stdio = isHttp(entry) ? undefined : new StdioTransport(entry, environment, giveUp);
+  const records = { era, process: stdio?.record, http: http?.record };
+  const { transport, ask } = tap(
+    http?.transport ?? (stdio as StdioTransport),
+    giveUp,
+    options.onWire,
+  );
+
+  const started = performance.now();
+  const timeOut = () =>
+    giveUp(new TimedOut(`No answer within ${seconds(performance.now() - started)}`));
+  let timer = setTimeout(timeOut, timeoutMs);
+  const watch = stdio && watchForStall(stdio, timeOut);
+  const untimed: Session["untimed"] = (work) => {
+    clearTimeout(timer);
+    return work().finally(() => {
+      timer = setTimeout(timeOut, timeoutMs).unref();
+    });
+  };
+  let connected = false;
+  const exchange = async () => {
+    signal.throwIfAborted();
+    options.beforeConnect?.(ask);
+    const client = await connect(era, transport);
+    connected = true;
+    clearInterval(watch);
+    return use(client, { startMs: Math.round(performance.now() - started), ask, untimed });
+  };
+
+  signal.addEventListener("abort", giveUp);
+  try {
+    return { ok: true, value: await Promise.race([exchange(), givenUp]), ...records };
+  } catch (error) {
+    signal.throwIfAborted();
+    return { ok: false, error, timedOut: error instanceof TimedOut, connected, ...records };
+  } finally {
+    clearTimeout(timer);
+    clearInterval(watch);
+    signal.removeEventListener("abort", giveUp);
+    await (http ?? stdio)?.close();
+  }
+}
+
+/** Waiting on is no use where a server has asked a question, or has spoilt its own answer. */
+function watchForStall(stdio: StdioTransport, onStall: () => void): NodeJS.Timeout {
+  let before: string | undefined;
+  return setInterval(() => {
+    const { openLine = "", record } = stdio;
+    const sign = asksOpenly(openLine)
+      ? openLine
+      : record.strayLines.find((line) => /"result" *:/.test(line));
+    if (sign && sign === before) onStall();
+    before = sign;
+  }, STUCK_CHECK_MS);
+}
+
+/** Only a server that is there, and turned the handshake down, may speak in another way. */
+function refusedHandshake({ connected, timedOut, error, process, http }: ProbeFailure): boolean {
+  if (connected || timedOut || error instanceof LimitExceeded || process?.ending) return false;
+  return !(http?.unreachable || http?.status === 401 || http?.status === 403);
+}
+
+/** Tries `initialize`, then the newer era, then a URL's older transport. Gives the first failure. */
+export async function probeEitherEra<Value>(
+  entry: ServerEntry,
+  runtime: Runtime,
+  options: Omit<ProbeOptions, "era">,
+  use: ProbeAction<Value>,
+): Promise<ProbeResult<Value>> {
+  const first = await probe(entry, runtime, { ...options, era: "legacy" }, use);
+  if (first.ok || !refusedHandshake(first)) return first;
+  const others: ProbeOptions[] = [{ era: "modern" }];
+  if (isHttp(entry)) others.push({ era: "legacy", sse: true });
+  for (const other of others) {
+    const outcome = await probe(entry, runtime, { ...options, ...other }, use);
+    if (outcome.ok || outcome.connected) return outcome;
+  }
+  return first;
+}
+
+export function resultText(result: CallToolResult): string {
+  return result.content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
+}
+
+/** Why a probe failed, as the end of a sentence about the server. */
+export function describeFailure({ error, process, http, connected }: ProbeFailure): string {
+  const ending = process?.ending;
+  if (error instanceof LimitExceeded) return `was cut off: ${error.message}`;
+  if (ending?.spawnError) return `could not be started (${ending.spawnError})`;
+  if (ending?.signal) return `was ended by ${ending.signal} before it answered`;
+  if (ending) return `exited with status ${ending.status} before it answered`;
+  if (http?.status === 401 || http?.status === 403)
+    return `wants authorization (HTTP ${http.status})`;
+  const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : "";
+  return `${connected ? "connected, then failed" : "did not answer"}: ${messageOf(error)}${cause}`;
+}

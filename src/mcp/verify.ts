@@ -1,0 +1,59 @@
+import { redact } from "../secrets/redact.ts";
+import type { ServerEntry } from "../server/entry.ts";
+import { knownSecrets, outputExcerpt } from "../targets/secrets.ts";
+import { CliError } from "../util/errors.ts";
+import type { Runtime } from "../util/host.ts";
+import type { Era, ProbeClient } from "./connect.ts";
+import { listAllTools } from "./lists.ts";
+import { describeFailure, probeEitherEra, resultText } from "./probe.ts";
+import { outputOf } from "./stdio-transport.ts";
+
+export interface Verification {
+  era: Era;
+  tools: string[];
+  pinged: boolean;
+  /** Lines on stdout that were not MCP, which some clients will not put up with. */
+  strayLines: string[];
+}
+
+/**
+ * Starts the entry as a desktop client would, lists its tools and calls `ping` if it has one.
+ * Throws a CliError with the server's stderr unless it answers in one of the two eras.
+ */
+export async function verifyServer(entry: ServerEntry, runtime: Runtime): Promise<Verification> {
+  const secrets = knownSecrets(entry, runtime.host);
+  const outcome = await probeEitherEra(entry, runtime, {}, listAndPing);
+  if (outcome.http?.sse) {
+    throw new CliError(
+      "server-failed",
+      "The server speaks only the deprecated HTTP+SSE transport.",
+      {
+        hint: "It was not registered. Use its Streamable HTTP address, which often ends in /mcp.",
+      },
+    );
+  }
+  if (outcome.ok) {
+    const strayLines = (outcome.process?.strayLines ?? []).flatMap(
+      (line) => outputExcerpt(line, secrets) ?? [],
+    );
+    return { era: outcome.era, ...outcome.value, strayLines };
+  }
+  throw new CliError("server-failed", redact(`The server ${describeFailure(outcome)}.`, secrets), {
+    evidence: outputExcerpt(outcome.process && outputOf(outcome.process), secrets),
+    hint: "It was not registered.",
+  });
+}
+
+async function listAndPing(client: ProbeClient) {
+  const tools = await listAllTools(client);
+  // Another server's `ping` may need a host to ping, or do more than its name says.
+  const pinged = tools.some(
+    ({ name, inputSchema, annotations }) =>
+      name === "ping" && !inputSchema.required?.length && !annotations?.destructiveHint,
+  );
+  if (pinged) {
+    const result = await client.callTool({ name: "ping", arguments: {} });
+    if (result.isError) throw new Error(`its ping tool failed: ${resultText(result)}`);
+  }
+  return { tools: tools.map(({ name }) => name), pinged };
+}

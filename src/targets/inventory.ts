@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import type { ConfigRoots } from "../clients/client.ts";
+import { membersOf } from "../clients/entries.ts";
+import { CLIENT_IDS, type ClientId, type Scope } from "../clients/ids.ts";
+import { allLocations, type ConfigReading, readAll } from "../clients/inventory.ts";
+import { launchOf } from "../clients/launch.ts";
+import {
+  type ConfigLocation,
+  installedClients,
+  isInProject,
+  type SharedLocation,
+} from "../clients/locations.ts";
+import { type Config, type ConfigFile, readConfig } from "../config/config.ts";
+import { CliError } from "../util/errors.ts";
+import { type Fields, sameData } from "../util/json.ts";
+
+/** One entry, as one client reads it. */
+export interface RegisteredEntry {
+  name: string;
+  raw: unknown;
+  location: ConfigLocation;
+  config: Config;
+}
+
+export interface InventoryFilter {
+  client?: ClientId[];
+  scope?: Scope;
+}
+
+export interface Inventory {
+  roots: ConfigRoots;
+  readings: ConfigReading[];
+  /** For each client, in its order of precedence. Not those in files that it does not read. */
+  entries: RegisteredEntry[];
+}
+
+export async function takeInventory(
+  roots: ConfigRoots,
+  { client, scope }: InventoryFilter,
+): Promise<Inventory> {
+  const all = allLocations(client ?? CLIENT_IDS, roots, scope);
+  const installed = await installedClients(roots);
+  const readings = (await readAll(all)).map((reading) => {
+    // Of the clients that share a file, those that are not here have no say.
+    const present = reading.locations.filter((location) => installed.includes(location.client.id));
+    return {
+      ...reading,
+      locations: (present.length ? present : [reading.locations[0]]) as SharedLocation,
+    };
+  });
+  const entries = all.flatMap((location) => {
+    const config = readings.find(({ locations }) => locations.includes(location))?.config;
+    if (!config || location.status === "ignored") return [];
+    return Object.entries(membersOf(config, location)).map(([name, raw]) => ({
+      name,
+      raw,
+      location,
+      config,
+    }));
+  });
+  return { roots, readings, entries };
+}
+
+/** Whether what it starts is up to the project's folder, which may be anyone's. */
+export function dependsOnProject({ raw, location }: RegisteredEntry, roots: ConfigRoots): boolean {
+  if (isInProject(location, roots)) return true;
+  const { host } = roots;
+  const elsewhere = "/elsewhere";
+  const env = { ...host.env, PWD: elsewhere, INIT_CWD: elsewhere };
+  const moved = launchOf(raw, location, { host: { ...host, env }, projectDir: elsewhere });
+  return !sameData(launchOf(raw, location, roots)?.entry, moved?.entry);
+}
+
+/** Any table of a client's settings. It is empty where the file is missing or broken. */
+export async function settingsAt(path: string, table: string[] = []): Promise<Fields> {
+  if (!existsSync(path)) return {};
+  const format: ConfigFile["format"] = path.endsWith(".toml") ? "toml" : "json";
+  try {
+    return (await readConfig({ path, format, table })).servers;
+  } catch (error) {
+    if (error instanceof CliError) return {};
+    throw error;
+  }
+}

@@ -1,0 +1,31 @@
+import { readFileSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import manifest from "../../package.json" with { type: "json" };
+import type { Host } from "./host.ts";
+import { shellLine } from "./shell.ts";
+
+export const NAME = manifest.name;
+export const VERSION = manifest.version;
+
+// This file and the bundle, in dist/chunks/, both lie two folders below it.
+export const PACKAGE_ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+/** A line that runs this same program again with `args`, however it was started. */
+export async function selfCommand(host: Host, args: string[]): Promise<string> {
+  return shellLine([...(await invocation(host)), ...args], host.platform);
+}
+
+async function invocation(host: Host): Promise<string[]> {
+  if (/[\\/]_npx[\\/]/.test(PACKAGE_ROOT)) {
+    const { dependencies } = JSON.parse(
+      readFileSync(join(PACKAGE_ROOT, "../../package.json"), "utf8"),
+    );
+    // A tarball or a Git address is not what the bare name would fetch.
+    if (/^[\^~]?\d/.test(dependencies?.[NAME] ?? "")) return ["npx", NAME];
+  }
+  const script = join(PACKAGE_ROOT, manifest.bin["create-mcp-server"]);
+  const { findAllOnPath } = await import("./path-lookup.ts");
+  const [onPath] = findAllOnPath(NAME, host).filter((path) => !/node_modules[\\/]\.bin/.test(path));
+  return onPath && realpathSync(onPath) === script ? [NAME] : ["node", script];
+}
