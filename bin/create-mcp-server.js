@@ -7,4 +7,6 @@ if (major < 20 || (major === 20 && minor < 19)) {
   );
   process.exit(1);
 }
-require("../dist/boot.cjs");
+// From Node 22, later runs reuse what V8 has compiled.
+require("node:module").enableCompileCache?.();
+require("../dist/chunks/main.cjs");

@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, transform } from "esbuild";
 
@@ -10,8 +10,7 @@ rmSync("dist", { recursive: true, force: true });
 
 const { metafile, outputFiles } = await build({
   entryPoints: ["src/main.ts"],
-  outdir: "dist",
-  entryNames: "[name]-[hash]",
+  outdir: "dist/chunks",
   bundle: true,
   // Each command is a chunk of its own, so a run parses only what it uses.
   splitting: true,
@@ -35,7 +34,7 @@ const { metafile, outputFiles } = await build({
 });
 
 // esbuild splits only ES modules, but Node loads these many small chunks far sooner as CommonJS.
-mkdirSync("dist");
+mkdirSync("dist/chunks", { recursive: true });
 for (const { path, text } of outputFiles) {
   const { code } = await transform(text, {
     format: "cjs",
@@ -47,17 +46,6 @@ for (const { path, text } of outputFiles) {
   });
   writeFileSync(path, code);
 }
-
-const [mainChunk] = Object.entries(metafile.outputs).find(
-  ([, { entryPoint }]) => entryPoint === "src/main.ts",
-);
-await build({
-  entryPoints: ["src/boot.ts"],
-  outfile: "dist/boot.cjs",
-  format: "cjs",
-  minify: true,
-  define: { MAIN_CHUNK: JSON.stringify(`./${basename(mainChunk)}`) },
-});
 
 const bundledPackages = new Set(
   Object.keys(metafile.inputs).flatMap(

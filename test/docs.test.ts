@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { COMMANDS } from "../src/commands/index.ts";
+import { COMMANDS } from "../src/cli/program.ts";
 import { filesIn } from "../src/util/files.ts";
 import { CHECKOUT } from "./support/packed-cli.js";
 import { sandbox, succeeds } from "./support/sandbox.ts";

@@ -1,20 +1,45 @@
-import { Option } from "commander";
-import type { AddFlags } from "../commands/add.ts";
-import type { Extra } from "../commands/create-extras.ts";
-import type { AddonResult } from "../generate/addition.ts";
-import type { ProjectDraft } from "../generate/target.ts";
+import type { Project } from "../languages/language.ts";
+import { valuesSetIn } from "../project/env-file.ts";
+import { declaredSettings, declareSetting } from "../project/settings.ts";
+import { ENV_FILE } from "../secrets/env-file.ts";
 import { isSecret, secretsInText } from "../secrets/patterns.ts";
-import type { Define } from "../util/context.ts";
+import type { Context } from "../util/context.ts";
 import { UsageError } from "../util/errors.ts";
-import { listOf } from "../util/options.ts";
+import type { FlagsOf, OptionTable } from "../util/options.ts";
 import { listed } from "../util/text.ts";
+import type { Addon, AddonResult } from "./addon.ts";
 import { sentenceOf } from "./feature/parameters.ts";
+import { gatherSecrets, type SecretValues, storeSecrets } from "./secret-values.ts";
+
+const OPTIONS = {
+  description: { value: "<text>", description: "what it is, for .env.example" },
+} satisfies OptionTable;
+
+type SecretFlags = FlagsOf<typeof OPTIONS> & { dryRun?: boolean };
+
+export const secretAddon: Addon = {
+  id: "secret",
+  summary: "a key or token, declared in the settings module and kept in a private .env",
+  argument: {
+    name: "<name>",
+    description: "the variable's name. Its value comes from that variable, or from a masked prompt",
+    parse: parseSecretName,
+  },
+  addOptions: OPTIONS,
+  onCreate: {
+    key: "secret",
+    description:
+      "declare a secret, whose value comes from that variable or a masked prompt; may be repeated",
+    repeatable: true,
+  },
+  apply: addSecrets,
+};
 
 /** These steer the server's own process, and a shell's value must not be copied into a project. */
 const NOT_SECRETS =
   /^(PATH|HOME|USER|SHELL|PWD|LANG|TERM|TMPDIR|NODE_(OPTIONS|ENV|PATH)|PYTHON(PATH|HOME))$/;
 
-/** A long name, or one that begins like a token, has few digits or none. */
+/** Whether a value was typed in place of a name. Real names have few digits, even long ones. */
 function isToken(typed: string): boolean {
   const digits = typed.match(/\d/g)?.length ?? 0;
   return digits >= 3 ? isSecret("", typed) : digits > 0 && secretsInText(typed).length > 0;
@@ -45,83 +70,61 @@ function parseSecretName(typed: string): string {
 /** Whoever installs a bundle sees it beside the field. */
 const usualDescription = (name: string) => `${sentenceOf(name).replace(/\bapi\b/i, "API")}.`;
 
-async function declareSecrets(
-  target: ProjectDraft,
-  names: string[],
-  description?: string,
-): Promise<AddonResult> {
-  const { declareSetting } = await import("../project/settings.ts");
-  for (const name of names)
-    declareSetting(target, {
-      name,
-      description: description ?? usualDescription(name),
-      secret: true,
-    });
-  const reader = target.language === "python" ? "require_setting" : "requireSetting";
-  return {
-    what: `the secret${names.length > 1 ? "s" : ""} ${listed(names)}`,
-    next: [`Read it inside a tool with ${reader}("${names[0]}"), from the settings module.`],
-    report: { secrets: names },
-  };
+/** A new value for a secret that has one. This shell's may be stale, so a terminal asks first. */
+export async function gatherReplacement(
+  { host, ui }: Context,
+  name: string,
+  stored: string,
+  { dryRun = false } = {},
+): Promise<SecretValues> {
+  const ask = dryRun ? undefined : ui.ask;
+  const inShell = host.env[name]?.trim();
+  const question = `${name} has another value in this shell. Store that one instead?`;
+  const isTaken = inShell && inShell !== stored && (!ask || (await ask.confirm(question, false)));
+  if (isTaken) ui.info(`The value of ${name} in this shell replaces the one in ${ENV_FILE}.`);
+  const value = isTaken
+    ? inShell
+    : await ask?.secret(`The new value of ${name} (Enter to keep it)`);
+  return new Map([[name, value?.trim() || undefined]]);
 }
 
-export const define: Define = (add, act) => {
-  add
-    .command("secret")
-    .description("a key or token, declared in the settings module and kept in a private .env")
-    .argument(
-      "<name>",
-      "the variable's name. Its value comes from that variable, or from a masked prompt",
-      parseSecretName,
-    )
-    .option("--description <text>", "what it is, for .env.example")
-    .action(
-      act(async (context, name: string, flags: AddFlags & { description?: string }) => {
-        const [{ runAddon }, secrets, { valuesSetIn }, { declaredSettings }] = await Promise.all([
-          import("../cli/workflow.ts"),
-          import("./secret-values.ts"),
-          import("../project/env-file.ts"),
-          import("../project/settings.ts"),
-        ]);
-        return runAddon(context, flags, async (target) => {
-          const isNew = !declaredSettings(target).some((setting) => setting.name === name);
-          const addition = await declareSecrets(target, [name], flags.description);
-          // A conflict shows before the person is asked for a value.
-          target.draft.throwOnConflict();
-          const stored = valuesSetIn(target.draft).get(name);
-          const values = await (stored
-            ? secrets.gatherReplacement(context, name, stored, flags)
-            : secrets.gatherSecrets(context, [name], flags));
-          const unset = secrets.storeSecrets(target, values);
-          if (isNew) return { ...addition, next: [...unset, ...addition.next] };
-          const next = values.get(name)
-            ? ["The server reads it when it next starts."]
-            : stored
-              ? [`To change it, run this in a terminal, or with the variable ${name} set.`]
-              : unset;
-          return { ...addition, title: `Set the secret ${name}`, next };
-        });
-      }),
-    );
-};
+async function addSecrets(
+  context: Context,
+  project: Project,
+  names: string[],
+  flags: SecretFlags,
+): Promise<AddonResult> {
+  const declared = declaredSettings(project).map(({ name }) => name);
+  for (const name of names) {
+    declareSetting(project, {
+      name,
+      description: flags.description ?? usualDescription(name),
+      secret: true,
+    });
+  }
+  // A conflict shows before the person is asked for a value.
+  project.draft.throwOnConflict();
+  const stored = valuesSetIn(project.draft);
+  const values: SecretValues = new Map();
+  for (const name of names) {
+    const old = stored.get(name);
+    const given = await (old
+      ? gatherReplacement(context, name, old, flags)
+      : gatherSecrets(context, [name], flags));
+    values.set(name, given.get(name));
+  }
+  const unset = storeSecrets(project, values);
 
-export const secretExtra: Extra<{ secret?: string[]; dryRun?: boolean }> = {
-  flags: () => [
-    new Option(
-      "--secret <name>",
-      "declare a secret, whose value comes from that variable or a masked prompt; may be repeated",
-    ).argParser(listOf(parseSecretName)),
-  ],
-  async settle(context, { secret: names = [], dryRun }) {
-    if (names.length === 0) return undefined;
-    const { gatherSecrets, storeSecrets } = await import("./secret-values.ts");
-    const values = await gatherSecrets(context, names, { dryRun });
-    return {
-      words: names.flatMap((name) => ["--secret", name]),
-      async generate(target) {
-        const addition = await declareSecrets(target, names);
-        return { ...addition, next: [...storeSecrets(target, values), ...addition.next] };
-      },
-    };
-  },
-};
+  const [first = ""] = names;
+  const what = `the secret${names.length > 1 ? "s" : ""} ${listed(names)}`;
+  const result = { what, report: { secrets: names } };
+  if (!names.every((name) => declared.includes(name))) {
+    const { reader } = project.language.settings;
+    const usage = `Read it inside a tool with ${reader}("${first}"), from the settings module.`;
+    return { ...result, next: [...unset, usage] };
+  }
+  const advice = values.get(first)
+    ? "The server reads it when it next starts."
+    : `To change it, run this in a terminal, or with the variable ${first} set.`;
+  return { ...result, title: `Set ${what}`, next: unset.length > 0 ? unset : [advice] };
+}

@@ -1,84 +1,88 @@
-// Apart from register.ts, so that `--help` loads nothing that reads a config.
-
-import { Option } from "commander";
-import { CLIENT_IDS, type ClientId, SCOPES, type Scope } from "../clients/ids.ts";
-import { MASK } from "../secrets/redact.ts";
+import { CLIENT_IDS, SCOPES } from "../clients/ids.ts";
+import { refuseMask } from "../secrets/redact.ts";
+import { VARIABLE_NAME } from "../server/entry.ts";
 import { UsageError } from "../util/errors.ts";
-import { listOf, oneOf, repeated } from "../util/options.ts";
+import {
+  type FlagsOf,
+  listOf,
+  type OptionTable,
+  oneOf,
+  type Pair,
+  repeated,
+} from "../util/options.ts";
+
+// The options that several commands share.
+export const yesOption = { short: "-y", description: "ask nothing, and take the defaults" };
+export const jsonOption = { description: "print the result as one JSON document" };
+export const dryRunOption = { description: "show what would change, and write nothing" };
+export const wireOption = { description: "show the JSON-RPC traffic on stderr" };
+export const configOption = {
+  value: "<file>",
+  description: "use this file instead of the client's own",
+};
+
+export const clientOption = (purpose: string) => ({
+  value: "<list>",
+  description: `${purpose}: ${CLIENT_IDS.join(", ")}`,
+  parse: listOf(oneOf("--client", CLIENT_IDS)),
+});
+
+export const scopeOption = (description: string) => ({
+  value: "<scope>",
+  description,
+  parse: oneOf("--scope", SCOPES),
+});
+
+const envOption = {
+  value: "<KEY=VALUE>",
+  description: "a variable for the server; may be repeated",
+  parse: repeated(parseVariable),
+  format: (pairs: Pair[]) => pairs.map((pair) => pair.join("=")),
+};
+
+/** For the commands that register a server. */
+export const REGISTER_OPTIONS = {
+  client: clientOption("register it in these"),
+  scope: scopeOption("user (the default), project or local"),
+  env: envOption,
+  public: {
+    value: "<name>",
+    description: "a variable, header, flag or value that is not secret; may be repeated",
+    parse: repeated(String),
+    format: (names: string[]) => names,
+  },
+  force: { description: "replace a different entry of the same name" },
+} satisfies OptionTable;
+
+export type RegisterFlags = FlagsOf<typeof REGISTER_OPTIONS>;
+
+export const REMOTE_OPTIONS = {
+  header: {
+    value: "<NAME=VALUE>",
+    description: "for a URL, a header; may be repeated",
+    parse: repeated(parseHeader),
+  },
+  tokenEnv: {
+    value: "<VARIABLE>",
+    description: "for a URL, the variable that holds a bearer token",
+    parse: (typed: string) => typed.trim(),
+  },
+} satisfies OptionTable;
+
+/** For the commands that start a server. */
+export const targetOptions = (defaultSeconds: number) => ({
+  client: clientOption("only entries in these"),
+  scope: scopeOption("only entries in the user, project or local scope"),
+  env: envOption,
+  ...REMOTE_OPTIONS,
+  timeout: {
+    value: "<seconds>",
+    description: `how long to wait for a server (default: ${defaultSeconds})`,
+    parse: parseMilliseconds,
+  },
+});
 
 const HEADER = /^([\w!#$%&'*+.^`|~-]+) *[=:] *([ -~]*)$/;
-
-export type Pair = [name: string, value: string];
-
-/** What the flags below parse to. */
-export interface RegisterFlags {
-  client?: ClientId[];
-  scope?: Scope;
-  env?: Pair[];
-  public?: string[];
-  force?: boolean;
-}
-
-export interface RemoteFlags extends Pick<RegisterFlags, "env"> {
-  header?: Pair[];
-  tokenEnv?: string;
-}
-
-export const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
-
-export const clientFlag = (purpose: string) =>
-  new Option("--client <list>", `${purpose}: ${CLIENT_IDS.join(", ")}`).argParser(
-    listOf(oneOf("--client", CLIENT_IDS)),
-  );
-
-export const scopeFlag = (description = "user (the default), project or local") =>
-  new Option("--scope <scope>", description).argParser(oneOf("--scope", SCOPES));
-
-export const envFlag = () =>
-  new Option("--env <KEY=VALUE>", "a variable for the server; may be repeated").argParser(
-    repeated(parseVariable),
-  );
-
-const publicFlag = () =>
-  new Option(
-    "--public <name>",
-    "a variable, header, flag or value that is not secret; may be repeated",
-  ).argParser(repeated(String));
-
-export const forceFlag = (description = "replace a different entry of the same name") =>
-  new Option("--force", description);
-
-export const configFlag = () =>
-  new Option("--config <file>", "use this file instead of the client's own");
-
-/** `--header` and `--token-env`. */
-export const remoteFlags = () => [
-  new Option("--header <NAME=VALUE>", "for a URL, a header; may be repeated").argParser(
-    repeated(parseHeader),
-  ),
-  new Option(
-    "--token-env <VARIABLE>",
-    "for a URL, the variable that holds a bearer token",
-  ).argParser((typed) => typed.trim()),
-];
-
-/** `--client`, `--scope`, `--env`, `--public` and `--force`. */
-export const registerFlags = () => [
-  clientFlag("register it in these"),
-  scopeFlag(),
-  envFlag(),
-  publicFlag(),
-  forceFlag(),
-];
-
-/** A command that we printed may be pasted back with its mask still in it. */
-export function refuseMask(what: string, text: string): void {
-  if (!text.includes(MASK)) return;
-  throw new UsageError(
-    `${what} holds ${MASK}, which only stands for a secret.`,
-    "Put the real value in its place.",
-  );
-}
 
 function unmasked(flag: string, name: string, value: string): Pair {
   refuseMask(`${flag} ${name}`, value);
@@ -99,4 +103,15 @@ function parseHeader(typed: string): Pair {
   if (name && value !== undefined) return unmasked("--header", name, value);
   // What was typed may be the secret itself, so it is not repeated.
   throw new UsageError("--header takes NAME=VALUE, in ASCII and on one line.");
+}
+
+export const TARGET_HELP = "a project's folder or script, a registered name, or a URL";
+/** For a start, a little longer than most clients wait, so that slow can be told from hung. */
+export const WAIT_SECONDS = { start: 35, call: 60 };
+const LONGEST_TIMEOUT_S = 86_400;
+
+function parseMilliseconds(typed: string): number {
+  const seconds = Number(typed.replace(/s\s*$/i, ""));
+  if (seconds > 0 && seconds <= LONGEST_TIMEOUT_S) return seconds * 1000;
+  throw new UsageError(`--timeout takes a number of seconds, up to ${LONGEST_TIMEOUT_S}.`);
 }

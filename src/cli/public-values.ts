@@ -3,14 +3,16 @@
 import { mayBeCommitted, openDoubts, publicFlags } from "../clients/committed.ts";
 import { selectedLocations } from "../clients/locations.ts";
 import { valuesOf } from "../clients/shape.ts";
-import type { Context } from "../util/context.ts";
+import type { ServerEntry } from "../server/entry.ts";
+import { declaredAround } from "../targets/secrets.ts";
 import { UsageError } from "../util/errors.ts";
 import type { Host } from "../util/host.ts";
 import { selfCommand } from "../util/self.ts";
 import { listed, printable } from "../util/text.ts";
+import type { CliContext } from "./command.ts";
 import type { RegistrationRequest } from "./register.ts";
 
-function isCommitted({ host }: Context, request: RegistrationRequest): boolean {
+function isCommitted({ host }: CliContext, request: RegistrationRequest): boolean {
   const roots = { host, projectDir: request.projectDir };
   return selectedLocations(request, roots).some(
     ([location]) => location && mayBeCommitted(location, roots),
@@ -19,7 +21,7 @@ function isCommitted({ host }: Context, request: RegistrationRequest): boolean {
 
 /** Asks about each value that is only in doubt, and gives the names of those said to be public. */
 export async function askWhichArePublic(
-  context: Context,
+  context: CliContext,
   request: RegistrationRequest,
 ): Promise<string[]> {
   const { ui, host } = context;
@@ -51,19 +53,16 @@ export async function askWhichArePublic(
 }
 
 /** Throws if what a project declares as secret would be committed, or is said to be public. */
-export async function refuseDeclaredSecrets(
-  context: Context,
+export function refuseDeclaredSecrets(
+  context: CliContext,
   request: RegistrationRequest,
   cleared: string[],
-): Promise<void> {
+): void {
   const { entry } = request;
-  const stillOpen = new Set(openDoubts(entry, cleared).map(({ value }) => value));
-  const opened = openDoubts(entry).filter(({ value }) => !stillOpen.has(value));
+  const opened = clearedDoubts(entry, cleared);
   const shared = isCommitted(context, request) ? Object.keys(valuesOf(entry)) : [];
   if (opened.length === 0 && shared.length === 0) return;
 
-  // Loaded only here, since it brings in all that opens a project.
-  const { declaredAround } = await import("../targets/secrets.ts");
   const found = declaredAround(entry, context.host).find(
     ({ name, values }) =>
       shared.includes(name) ||
@@ -71,12 +70,21 @@ export async function refuseDeclaredSecrets(
         (doubt) => doubt.name === name || values.some((one) => doubt.value.includes(one)),
       ),
   );
-  if (found) throw await declaredSecretError(found.name, context.host);
+  if (found) throw declaredSecretError(found.name, context.host);
 }
 
-export async function declaredSecretError(name: string, host: Host): Promise<UsageError> {
+export function declaredSecretError(name: string, host: Host): UsageError {
   return new UsageError(
     `${name} is one of this project's secrets, so it cannot be public or go into a shared config.`,
-    `Leave it out of --env. In the project, this stores it: ${await selfCommand(host, ["add", "secret", name])}`,
+    `Leave it out of --env. In the project, this stores it: ${selfCommand(host, ["add", "secret", name])}`,
   );
 }
+
+function clearedDoubts(entry: ServerEntry, cleared: string[]) {
+  const stillOpen = new Set(openDoubts(entry, cleared).map(({ value }) => value));
+  return openDoubts(entry).filter(({ value }) => !stillOpen.has(value));
+}
+
+/** The values that would be masked if the person had not said that they are public. */
+export const publicValues = (entry: ServerEntry, cleared: string[]) =>
+  clearedDoubts(entry, cleared).map(({ value }) => value);

@@ -5,20 +5,19 @@ import type { ClientId, Scope } from "../clients/ids.ts";
 import {
   type ClientSelection,
   type ConfigLocation,
-  checkSelection,
   installedClients,
   labelsOf,
 } from "../clients/locations.ts";
 import { type ConfigChange, needsWrite, planInstall } from "../clients/plan.ts";
 import type { Server } from "../clients/shape.ts";
 import { CLIENTS } from "../clients/table.ts";
+import { writeEntry } from "../config/write.ts";
 import type { ServerEntry } from "../server/entry.ts";
-import type { Context } from "../util/context.ts";
 import { Cancelled, CliError } from "../util/errors.ts";
-import { resolveTyped } from "../util/files.ts";
 import { own, sameData } from "../util/json.ts";
 import { listed, shownPath } from "../util/text.ts";
-import { askWhichArePublic, refuseDeclaredSecrets } from "./public-values.ts";
+import type { CliContext } from "./command.ts";
+import { askWhichArePublic, publicValues, refuseDeclaredSecrets } from "./public-values.ts";
 import { changeDiff, type Registration, registrationOf } from "./views/registrations.ts";
 
 export interface RegistrationRequest extends ClientSelection {
@@ -47,7 +46,7 @@ export interface RegistrationPlan {
 
 /** The clients that `--client` names, or else those chosen at a prompt, or else none. */
 export async function chooseClients(
-  { ui, host }: Context,
+  { ui, host }: CliContext,
   flags: { client?: ClientId[]; scope?: Scope },
   { remote = false } = {},
 ): Promise<ClientId[]> {
@@ -55,7 +54,7 @@ export async function chooseClients(
   const offered = CLIENTS.filter(
     ({ scopes, dialect }) => scopes[flags.scope ?? "user"] && (!remote || dialect.shape.http),
   );
-  const installed = await installedClients({ host, projectDir: host.cwd });
+  const installed = installedClients({ host, projectDir: host.cwd });
   const found = offered.filter(({ id }) => installed.includes(id));
   const choices = [...new Set([...found, ...offered])].map(({ id, label }) => ({
     value: id,
@@ -71,7 +70,7 @@ export async function chooseClients(
  * entry is final, with the `earlier` plan, so that what was agreed then is not asked twice.
  */
 export async function planRegistration(
-  context: Context,
+  context: CliContext,
   request: RegistrationRequest,
   earlier?: RegistrationPlan,
 ): Promise<RegistrationPlan> {
@@ -79,7 +78,8 @@ export async function planRegistration(
   const roots = { host: context.host, projectDir };
   const confirmedPublic = earlier?.confirmedPublic ?? (await askWhichArePublic(context, request));
   const cleared = [...(request.cleared ?? []), ...confirmedPublic];
-  await refuseDeclaredSecrets(context, request, cleared);
+  refuseDeclaredSecrets(context, request, cleared);
+  context.redactor.allow([name, projectDir, ...publicValues(entry, cleared)]);
   const server: GivenServer = { entry, references, cleared };
   const all = await planInstall(name, server, request, roots);
   if (request.dryRun) return { projectDir, changes: all };
@@ -107,14 +107,14 @@ function alreadyAgreed(earlier: ConfigChange, change: ConfigChange): boolean {
   return earlier.action === "replace" && sameFile && sameData(before, now);
 }
 
-async function confirmReplacing({ ui, host }: Context, change: ConfigChange): Promise<boolean> {
+async function confirmReplacing({ ui, host }: CliContext, change: ConfigChange): Promise<boolean> {
   if (!ui.consent) return false;
   const title = `${listed(labelsOf(change.locations))} already has a different "${change.name}"`;
   ui.section(title, await changeDiff(change, host));
   return ui.consent.confirm("Replace it?", false);
 }
 
-function conflict({ host }: Context, { name, locations, config }: ConfigChange): CliError {
+function conflict({ host }: CliContext, { name, locations, config }: ConfigChange): CliError {
   const message = `${shownPath(config.file.path, host)} (${listed(labelsOf(locations))}) already has a different server called "${name}".`;
   return new CliError("conflict", message, {
     hint: "Choose another name with --name, or replace it with --force, which keeps its env and other settings.",
@@ -122,7 +122,7 @@ function conflict({ host }: Context, { name, locations, config }: ConfigChange):
 }
 
 export async function waitForClientsToQuit(
-  { ui, host }: Context,
+  { ui, host }: CliContext,
   locations: ConfigLocation[],
 ): Promise<void> {
   for (const location of locations) {
@@ -139,7 +139,7 @@ export async function waitForClientsToQuit(
 }
 
 /** For a dry run: prints each change as a diff with secrets masked, and says what would happen. */
-export async function previewRegistration({ ui, host }: Context, plan: RegistrationPlan) {
+export async function previewRegistration({ ui, host }: CliContext, plan: RegistrationPlan) {
   const registrations: (Registration & { diff: string })[] = [];
   for (const change of plan.changes) {
     const diff = await changeDiff(change, host);
@@ -151,11 +151,10 @@ export async function previewRegistration({ ui, host }: Context, plan: Registrat
 
 /** Writes each file. If one fails, a warning names those already written. */
 export async function applyRegistration(
-  context: Context,
+  context: CliContext,
   plan: RegistrationPlan,
 ): Promise<Registration[]> {
   const { host } = context;
-  const { writeEntry } = await import("../config/write.ts");
   const pending = plan.changes.filter(needsWrite);
   // It may have been opened while the server was being installed or verified.
   await waitForClientsToQuit(
@@ -175,16 +174,4 @@ export async function applyRegistration(
     written.push(shownPath(change.config.file.path, host));
   }
   return registrations;
-}
-
-/** Throws a usage error where a client lacks the scope. */
-export function selectionOf(
-  { host }: Context,
-  clients: ClientId[],
-  flags: { scope?: Scope; config?: string },
-): ClientSelection {
-  const config = flags.config === undefined ? undefined : resolveTyped(flags.config, host);
-  const selection = { clients, scope: flags.scope ?? "user", config };
-  checkSelection(selection);
-  return selection;
 }

@@ -1,27 +1,30 @@
 // What `inspect` and `call` share once they have a server.
 
-import type { TargetFlags } from "../commands/target-flags.ts";
 import { diagnose, launchFindings } from "../doctor/examine.ts";
 import { isError } from "../doctor/finding.ts";
 import { noiseFinding } from "../doctor/rules/answer.ts";
 import type { ProbeFailure, ProbeResult } from "../mcp/probe.ts";
 import type { WireListener } from "../mcp/tap.ts";
-import { redact } from "../secrets/redact.ts";
-import { knownSecrets, maskedData, outputExcerpt } from "../targets/secrets.ts";
+import { knownSecrets } from "../targets/secrets.ts";
 import type { Target } from "../targets/target.ts";
-import type { Context } from "../util/context.ts";
 import { CliError } from "../util/errors.ts";
 import { printableJson } from "../util/text.ts";
+import type { CliContext } from "./command.ts";
+import { outputExcerpt } from "./ui/excerpt.ts";
 
-export function sessionWith(context: Context, target: Target, flags: TargetFlags, seconds: number) {
-  const { ui, host } = context;
-  const secrets = knownSecrets(target.entry, host);
+export function sessionWith(
+  context: CliContext,
+  target: Target,
+  flags: { timeout?: number; wire?: boolean },
+  seconds: number,
+) {
+  const { ui, host, redactor } = context;
+  redactor.add(knownSecrets(target.entry, host));
+  redactor.allow([target.name]);
   const timeoutMs = flags.timeout ?? seconds * 1000;
   const showWire: WireListener = (direction, message) =>
-    ui.info(`${direction === "sent" ? "->" : "<-"} ${printableJson(maskedData(message, secrets))}`);
-
+    ui.info(`${direction === "sent" ? "->" : "<-"} ${printableJson(redactor.maskData(message))}`);
   return {
-    secrets,
     options: {
       environment: target.environment,
       timeoutMs,
@@ -33,15 +36,12 @@ export function sessionWith(context: Context, target: Target, flags: TargetFlags
       const { code, message, fix, evidence } =
         (await launchFindings(target, context)).find(isError) ??
         (await diagnose(failure, target, context, timeoutMs));
-      return new CliError(code, redact(`${target.name}: ${message}`, secrets), {
-        evidence: outputExcerpt(evidence, secrets),
-        hint: redact(fix, secrets),
-      });
+      return new CliError(code, `${target.name}: ${message}`, { output: evidence, hint: fix });
     },
 
     warnOfNoise({ process }: ProbeResult<unknown>): void {
       const noise = process && noiseFinding(process);
-      if (noise) ui.warn(`${noise.message}\n${outputExcerpt(noise.evidence, secrets)}`);
+      if (noise) ui.warn(`${noise.message}\n${outputExcerpt(noise.evidence, redactor)}`);
     },
   };
 }

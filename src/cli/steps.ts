@@ -1,14 +1,16 @@
 // Steps that several commands share, each with its progress line.
 
-import type { Project } from "../languages/project.ts";
-import type { Verification } from "../mcp/verify.ts";
+import type { Project } from "../languages/language.ts";
+import { type Verification, verifyServer } from "../mcp/verify.ts";
 import type { ServerEntry } from "../server/entry.ts";
-import type { Context } from "../util/context.ts";
-import { counted, printable } from "../util/text.ts";
+import { knownSecrets } from "../targets/secrets.ts";
+import { counted } from "../util/text.ts";
+import type { CliContext } from "./command.ts";
+import { outputExcerpt } from "./ui/excerpt.ts";
 
 /** `installing` may have been started earlier. */
 export function awaitInstall(
-  { ui }: Context,
+  { ui }: CliContext,
   { packageManager }: Project,
   installing: () => Promise<void>,
 ) {
@@ -19,25 +21,25 @@ export function awaitInstall(
   );
 }
 
-export async function ensurePrepared(context: Context, project: Project): Promise<void> {
+export async function ensurePrepared(context: CliContext, project: Project): Promise<void> {
   if (!project.isReady()) await awaitInstall(context, project, () => project.prepare(context));
 }
 
 export async function verifyWithProgress(
-  context: Context,
+  context: CliContext,
   entry: ServerEntry,
 ): Promise<Verification> {
-  const { verifyServer } = await import("../mcp/verify.ts");
+  context.redactor.add(knownSecrets(entry, context.host));
   const verification = await context.ui.task(
     "Checking that the server answers",
     () => verifyServer(entry, context),
     ({ tools, pinged }) =>
       `The server lists ${counted(tools.length, "tool")}${pinged ? " and answers ping" : ""}`,
   );
-  const [stray] = verification.strayLines;
+  const stray = outputExcerpt(verification.strayLines[0], context.redactor);
   if (stray) {
     context.ui.warn(
-      `The server prints to stdout, which breaks some clients. Send this to stderr: ${printable(stray).slice(0, 200)}`,
+      `The server prints to stdout, which breaks some clients. Send this to stderr: ${stray.slice(0, 200)}`,
     );
   }
   return verification;

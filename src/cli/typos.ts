@@ -1,16 +1,4 @@
-import { COMMANDS } from "../commands/index.ts";
 import { UsageError } from "../util/errors.ts";
-
-export interface Route {
-  name: string;
-  /** False when the command is `create` only because none was named. */
-  named: boolean;
-  args: string[];
-  commandLine: string[];
-}
-
-/** Flags that take no value, and so may stand before the command's name. */
-const LEADING_FLAGS = new Set(["--json", "--yes", "-y", "--dry-run", "--help", "-h"]);
 
 /** What other tools call these commands. */
 const SYNONYMS = new Map(
@@ -24,34 +12,11 @@ const SYNONYMS = new Map(
   }),
 );
 
-export function route(argv: string[]): Route {
-  const isFlag = argv[0] === "help" || argv[0] === "version";
-  const words = isFlag ? [...argv.slice(1), `--${argv[0]}`] : argv;
-  const position = words.findIndex((word) => !LEADING_FLAGS.has(word));
-  const first = words[position] ?? "";
-  const name = first.toLowerCase();
-  if (!Object.hasOwn(COMMANDS, name)) {
-    refuseCommandAsFolder(first);
-    return { name: "create", named: false, args: words, commandLine: [] };
-  }
-  const after = words.slice(position + 1);
-  // Past the next word too, which may name a subcommand, as in `--json add tool`.
-  const rest = after.toSpliced(
-    /^[^-]/.test(after[0] ?? "") ? 1 : 0,
-    0,
-    ...words.slice(0, position),
-  );
-  const dashes = COMMANDS[name]?.takesCommandLine ? rest.indexOf("--") : -1;
-  return dashes === -1
-    ? { name, named: true, args: rest, commandLine: [] }
-    : { name, named: true, args: rest.slice(0, dashes), commandLine: rest.slice(dashes + 1) };
-}
-
-/** Where no command is named, a word is a folder to create, so a slip would make a project. */
-export function refuseCommandAsFolder(word = ""): void {
-  const typed = word.toLowerCase();
+/** Where no command is named, a word is a folder to create, so a typo would make a project. */
+export function refuseCommandAsFolder(word: string | undefined, commands: string[]): void {
+  const typed = word?.toLowerCase() ?? "";
   if (!/^[a-z]+$/.test(typed)) return;
-  const meant = SYNONYMS.get(typed) ?? Object.keys(COMMANDS).find((name) => isTypo(typed, name));
+  const meant = SYNONYMS.get(typed) ?? commands.find((name) => isTypo(typed, name));
   if (!meant) return;
   throw new UsageError(
     meant === typed
@@ -62,7 +27,7 @@ export function refuseCommandAsFolder(word = ""): void {
 }
 
 function isTypo(typed: string, command: string): boolean {
-  // One other letter makes another word of a short one: calc is not call.
+  // In a short name, only swapped letters count as a typo: "calc" is a folder, not "call".
   if (command.length <= 4 && typed.length === command.length) {
     const sorted = (word: string) => [...word].sort().join("");
     if (sorted(typed) !== sorted(command)) return false;

@@ -5,7 +5,7 @@ import { dirname, isAbsolute } from "node:path";
 import { isHttp, type ServerEntry } from "../server/entry.ts";
 import { CliError, orElse } from "../util/errors.ts";
 import { findUp, realPathOf } from "../util/files.ts";
-import { flagWords, shellLine } from "../util/shell.ts";
+import { shellLine } from "../util/shell.ts";
 import { listed } from "../util/text.ts";
 import type { ConfigRoots } from "./client.ts";
 import { type ConfigLocation, isInProject, knownLocationsOf } from "./locations.ts";
@@ -35,7 +35,7 @@ export function openDoubts(entry: ServerEntry, cleared: string[] = []): Doubt[] 
 /** The flags that would clear these doubts. They hold no value. */
 export function publicFlags(doubts: Doubt[], platform: NodeJS.Platform): string {
   const names = [...new Set(doubts.map(({ name }) => name))];
-  const words = names.flatMap((name) => flagWords("--public", name));
+  const words = names.flatMap((name) => ["--public", name]);
   return shellLine(words, platform);
 }
 

@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import type { ConfigFile } from "../config/config.ts";
 import { orElse, UsageError } from "../util/errors.ts";
 import { findUp, realPathOf } from "../util/files.ts";
+import { findOnPath } from "../util/path-lookup.ts";
 import { listed } from "../util/text.ts";
 import { wslDistroOf } from "./claude-desktop.ts";
 import type { Client, ConfigPath, ConfigRoots, Dialect } from "./client.ts";
@@ -147,8 +148,7 @@ export function isInProject({ scope, path }: ConfigLocation, { projectDir }: Con
 }
 
 /** The clients that have left their settings on this machine, or are on its PATH. */
-export async function installedClients(roots: ConfigRoots): Promise<ClientId[]> {
-  const { findOnPath } = await import("../util/path-lookup.ts");
+export function installedClients(roots: ConfigRoots): ClientId[] {
   const tracesOf = (client: Client) =>
     client.traces?.(roots.host) ??
     knownLocationsOf(client, "user", roots).map(({ path }) => dirname(path));

@@ -22,7 +22,7 @@ export async function refuseSurprisingOwners(
   if (!isBorrowed(location)) return;
   const owners = ownersOf(location, roots);
   if (owners.some(({ client }) => named.includes(client.id))) return;
-  const installed = await installedClients(roots);
+  const installed = installedClients(roots);
   const affected = owners.filter(({ client }) => installed.includes(client.id));
   if (affected.length === 0) return;
   const ids = [location, ...affected].map(({ client }) => client.id);

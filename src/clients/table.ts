@@ -233,3 +233,6 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
 export const clientOf = (id: ClientId): Client => ({ id, ...ROWS[id] });
 
 export const CLIENTS = CLIENT_IDS.map(clientOf);
+
+/** Its entries have the form that most clients' manuals show. */
+export const TYPICAL_CLIENT: ClientId = "claude-code";

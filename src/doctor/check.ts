@@ -6,7 +6,7 @@ import type { ConfigReading } from "../clients/inventory.ts";
 import { type ConfigLocation, isInProject } from "../clients/locations.ts";
 import { fromFields, namesSetBy } from "../clients/shape.ts";
 import type { EntryEdit } from "../config/write.ts";
-import type { Project } from "../languages/project.ts";
+import type { Project } from "../languages/language.ts";
 import type { ServerEntry } from "../server/entry.ts";
 import { desktopEnvironment } from "../server/environment.ts";
 import { dependsOnProject, type RegisteredEntry } from "../targets/inventory.ts";
@@ -126,7 +126,7 @@ async function projectCheck(
     runtime,
   );
   const inEntries = entries.flatMap(({ raw, location }) => namesSetBy(raw, location.shape));
-  const unset = secretsFinding(project, [...Object.keys(env), ...inEntries], runtime.host);
+  const unset = secretsFinding(project, [...Object.keys(env), ...inEntries]);
   return unset ? { ...found, findings: [...found.findings, unset] } : found;
 }
 

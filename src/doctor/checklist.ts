@@ -4,7 +4,8 @@ import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import type { ConfigReading } from "../clients/inventory.ts";
 import { launchOf } from "../clients/launch.ts";
-import type { Project } from "../languages/project.ts";
+import { LANGUAGES } from "../languages/index.ts";
+import type { Project } from "../languages/language.ts";
 import { openProject } from "../project/open.ts";
 import { isHttp } from "../server/entry.ts";
 import { dependsOnProject, type Inventory, type RegisteredEntry } from "../targets/inventory.ts";
@@ -30,18 +31,9 @@ export interface Checklist {
   trusted: boolean;
 }
 
-const IN_PYTHON = /(^|["']|(from|import) )(fast)?mcp(?=[[<>=~."']|\s*$| [<>=~i])/m;
-const SIGNS_OF_MCP = {
-  "package.json": /"(@modelcontextprotocol\/(sdk|server)|fastmcp|xmcp|mcp-framework)"\s*:/,
-  "pyproject.toml": IN_PYTHON,
-  "requirements.txt": IN_PYTHON,
-  "server.py": IN_PYTHON,
-  "main.py": IN_PYTHON,
-};
-
 /** Any folder may have a package.json, and only a server is to be started. */
 function serverProjectIn(dir: string, host: Host): Project | undefined {
-  const usesMcp = Object.entries(SIGNS_OF_MCP).some(
+  const usesMcp = LANGUAGES.flatMap(({ serverSigns }) => Object.entries(serverSigns)).some(
     ([name, sign]) => isFile(join(dir, name)) && sign.test(readText(join(dir, name))),
   );
   if (!usesMcp) return undefined;

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CliError } from "../util/errors.ts";
-import { filesIn } from "../util/files.ts";
+import { filesIn, isFile, readText } from "../util/files.ts";
 
 export interface FileChange {
   /** Relative to the project, with forward slashes. */
@@ -20,6 +20,7 @@ export class Draft {
   readonly #changes = new Map<string, FileChange>();
   readonly #conflicts: string[] = [];
   readonly #onDisk: boolean;
+  #revision = 0;
 
   /** A `blank` draft ignores what the folder holds. */
   constructor(dir: string, { blank = false } = {}) {
@@ -27,11 +28,30 @@ export class Draft {
     this.#onDisk = !blank;
   }
 
+  /** Goes up with each change. */
+  get revision(): number {
+    return this.#revision;
+  }
+
   /** The text with LF line ends and no byte-order mark, however the file is saved. */
   read(path: string): string | undefined {
     return this.#current(path)
       .after?.replace(/^\ufeff/, "")
       .replaceAll("\r\n", "\n");
+  }
+
+  /** The text, even if the file is not UTF-8 and so could not be written back. */
+  peek(path: string): string | undefined {
+    if (this.#changes.has(path) || !this.#onDisk) return this.read(path);
+    const file = join(this.dir, path);
+    return isFile(file) ? readText(file) : undefined;
+  }
+
+  /** The text of a file that a generator builds on. If it is missing, `why` explains the conflict. */
+  readRequired(path: string, why: string): string | undefined {
+    const text = this.read(path);
+    if (text === undefined) this.conflict(path, `is missing, and ${why}`);
+    return text;
   }
 
   /** The files below a folder, whose path ends in a slash. */
@@ -54,6 +74,7 @@ export class Draft {
   write(path: string, text: string, options: Pick<FileChange, "private"> = {}): void {
     const change = this.#current(path);
     if (text === this.read(path)) return;
+    this.#revision++;
     const saved = change.before ?? "";
     const body = saved.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
     this.#changes.set(path, {
@@ -63,7 +84,15 @@ export class Draft {
     });
   }
 
+  /** Adds a paragraph to the end of a file, unless `mark` matches. A deleted file stays deleted. */
+  appendOnce(path: string, mark: RegExp, paragraph: string): void {
+    const text = this.read(path);
+    if (text === undefined || mark.test(text)) return;
+    this.write(path, `${text.trimEnd()}\n\n${paragraph.trim()}\n`.trimStart());
+  }
+
   delete(path: string): void {
+    this.#revision++;
     this.#changes.set(path, { ...this.#current(path), after: undefined });
   }
 

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import Handlebars from "handlebars";
-import type { LanguageId } from "../languages/project.ts";
 import { camelCase, kebabCase } from "../util/case.ts";
 import { filesIn, readText } from "../util/files.ts";
 import { quote, quoteToml } from "../util/quote.ts";
 import { PACKAGE_ROOT } from "../util/self.ts";
+import { indent } from "../util/text.ts";
 import type { Draft } from "./draft.ts";
 
 const TEMPLATES = join(PACKAGE_ROOT, "templates");
@@ -15,6 +15,8 @@ handlebars.registerHelper({
   toml: quoteToml,
   camel: camelCase,
   kebab: kebabCase,
+  // For a value of several lines, whose first line the template itself indents.
+  indented: (text: string, spaces: number) => indent(text, spaces).slice(spaces),
 });
 
 const compiled = new Map<string, HandlebarsTemplateDelegate>();
@@ -38,7 +40,7 @@ export function renderTemplate(path: string, values: object): string {
  * publish a `.gitignore`.
  */
 export function overlayFiles(
-  language: LanguageId,
+  language: string,
   overlay: string,
   values: { package: string },
 ): [path: string, text: string][] {
@@ -55,7 +57,7 @@ export function overlayFiles(
 
 export function addOverlay(
   draft: Draft,
-  language: LanguageId,
+  language: string,
   overlay: string,
   values: { package: string },
 ): void {

@@ -1,9 +1,7 @@
-import { secretsIn } from "../secrets/patterns.ts";
-import { redact } from "../secrets/redact.ts";
 import { CliError } from "../util/errors.ts";
 import type { Runtime, Variables } from "../util/host.ts";
 import { findOnPath } from "../util/path-lookup.ts";
-import { lastLines } from "../util/text.ts";
+import { runProcess } from "../util/process.ts";
 
 const UNREACHABLE =
   /ENOTFOUND|ECONNREFUSED|ECONNRESET|ETIMEDOUT|EAI_AGAIN|ENETUNREACH|Connection ?refused|failed to fetch|NewConnectionError|dns error|network connection/i;
@@ -21,7 +19,6 @@ export async function installStep(
   runtime: Runtime,
   options: { cwd: string; env?: Variables; label?: string },
 ): Promise<void> {
-  const { runProcess } = await import("../util/process.ts");
   const { ok, output } = await runProcess(command, args, runtime, options);
   if (ok) return;
   const label = options.label ?? `${command} ${args[0]}`;
@@ -29,6 +26,6 @@ export async function installStep(
     ? ["registry-unreachable", "could not reach its package registry"]
     : ["install-failed", "failed"];
   throw new CliError(code, `${label} ${cause}.`, {
-    evidence: lastLines(redact(output, secretsIn(runtime.host.env)), 15),
+    output,
   });
 }

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { isPrivateFile } from "../pack/contents.ts";
 import { isFile, readText } from "../util/files.ts";
 
 /** The files at or under a listed path, less links and what Git ignores, unless it is that path. */
@@ -31,4 +30,16 @@ export function unignoredFiles(dir: string, listed: string): string[] {
   if (isPrivateFile(root)) return [];
   const top = rulesIn("");
   return walk(`${root}/`, ignores(top, `${root}/`) ? [] : top);
+}
+
+/** From a path in the bundle, with forward slashes, to the file that goes there. */
+export type BundleFiles = Map<string, string>;
+
+/** Hidden files are where tools keep settings and keys. */
+const HIDDEN = /(^|\/)\./;
+/** Such as prod.env and prod.env.bak, but not the module process.env.js. */
+const ENV_FILE_NAME = /\.env($|[/~]|\.(?![cm]?js$))/i;
+
+export function isPrivateFile(path: string): boolean {
+  return HIDDEN.test(path) || ENV_FILE_NAME.test(path);
 }

@@ -1,6 +1,4 @@
-import { redact } from "../secrets/redact.ts";
 import type { ServerEntry } from "../server/entry.ts";
-import { knownSecrets, outputExcerpt } from "../targets/secrets.ts";
 import { CliError } from "../util/errors.ts";
 import type { Runtime } from "../util/host.ts";
 import type { Era, ProbeClient } from "./connect.ts";
@@ -21,7 +19,6 @@ export interface Verification {
  * Throws a CliError with the server's stderr unless it answers in one of the two eras.
  */
 export async function verifyServer(entry: ServerEntry, runtime: Runtime): Promise<Verification> {
-  const secrets = knownSecrets(entry, runtime.host);
   const outcome = await probeEitherEra(entry, runtime, {}, listAndPing);
   if (outcome.http?.sse) {
     throw new CliError(
@@ -33,13 +30,11 @@ export async function verifyServer(entry: ServerEntry, runtime: Runtime): Promis
     );
   }
   if (outcome.ok) {
-    const strayLines = (outcome.process?.strayLines ?? []).flatMap(
-      (line) => outputExcerpt(line, secrets) ?? [],
-    );
+    const strayLines = outcome.process?.strayLines ?? [];
     return { era: outcome.era, ...outcome.value, strayLines };
   }
-  throw new CliError("server-failed", redact(`The server ${describeFailure(outcome)}.`, secrets), {
-    evidence: outputExcerpt(outcome.process && outputOf(outcome.process), secrets),
+  throw new CliError("server-failed", `The server ${describeFailure(outcome)}.`, {
+    output: outcome.process && outputOf(outcome.process),
     hint: "It was not registered.",
   });
 }

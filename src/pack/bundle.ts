@@ -12,23 +12,20 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { type Zippable, zipSync } from "fflate";
-import type { ProjectDraft } from "../generate/target.ts";
+import type { PackageMetadata, Project } from "../languages/language.ts";
+import type { BundleFiles } from "../languages/published-files.ts";
 import { verifyServer } from "../mcp/verify.ts";
 import { valuesSetIn } from "../project/env-file.ts";
 import { declaredSecrets } from "../project/settings.ts";
 import { isSecretSetting } from "../secrets/names.ts";
-import { redact } from "../secrets/redact.ts";
 import { CliError } from "../util/errors.ts";
 import type { Runtime } from "../util/host.ts";
-import { type BundleFiles, checkSize, foldersLeftOut } from "./contents.ts";
+import { checkSize, foldersLeftOut } from "./contents.ts";
 import { checkForSecrets } from "./leaks.ts";
-import type { PackageMetadata } from "./metadata.ts";
-import type { Packer } from "./packer.ts";
 import type { UserSetting } from "./settings.ts";
 
 export interface BundleSource {
-  target: ProjectDraft;
-  packer: Packer;
+  project: Project;
   metadata: PackageMetadata;
   settings: UserSetting[];
 }
@@ -47,12 +44,13 @@ const UNIX = 3;
 const FIXED_DATE = new Date(2000, 0, 1);
 
 export async function makeBundle(source: BundleSource, runtime: Runtime): Promise<Bundle> {
-  const { target, packer } = source;
-  const own = await packer.ownFiles(target, runtime, { build: true });
+  const { project } = source;
+  const { packer } = project.language;
+  const own = await packer.ownFiles(project, runtime, { build: true });
   own.delete("manifest.json");
-  const contents = new Map([...own, ...(await packer.dependencies(target, runtime))]);
+  const contents = new Map([...own, ...(await packer.dependencies(project, runtime))]);
   checkSize(contents);
-  checkForSecrets(own, secretsOf(target));
+  checkForSecrets(own, storedSecrets(project));
 
   const copy = realpathSync(mkdtempSync(join(tmpdir(), "mcpb-")));
   try {
@@ -66,16 +64,16 @@ export async function makeBundle(source: BundleSource, runtime: Runtime): Promis
       bytes: zip(copy, files, manifest),
       tools,
       addons,
-      leftOut: foldersLeftOut(target.draft.dir, own),
+      leftOut: foldersLeftOut(project.draft.dir, own),
     };
   } finally {
     rmSync(copy, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 
-function secretsOf(target: ProjectDraft): [string, string][] {
-  const names = declaredSecrets(target);
-  return [...valuesSetIn(target.draft)].filter(
+export function storedSecrets(project: Project): [string, string][] {
+  const names = declaredSecrets(project);
+  return [...valuesSetIn(project.draft)].filter(
     ([name, value]) => names.includes(name) || isSecretSetting(name, value),
   );
 }
@@ -87,27 +85,27 @@ function copyInto(folder: string, contents: BundleFiles): void {
 }
 
 /** The project's .env stands in for what a user would type into the bundle's settings. */
-async function tryOut(copy: string, { target, packer, settings }: BundleSource, runtime: Runtime) {
-  const values = valuesSetIn(target.draft);
+async function tryOut(copy: string, { project, settings }: BundleSource, runtime: Runtime) {
+  const values = valuesSetIn(project.draft);
   const env = Object.fromEntries(settings.map(({ name }) => [name, values.get(name) ?? ""]));
-  const entry = await packer.entryIn(copy, target, runtime);
+  const entry = await project.language.packer.entryIn(copy, project, runtime);
   try {
     return (await verifyServer({ ...entry, env }, runtime)).tools;
   } catch (error) {
     if (!(error instanceof CliError && error.code === "server-failed")) throw error;
-    const secrets = secretsOf(target).map(([, value]) => value);
-    throw new CliError("bundle-failed", redact(error.message, secrets), {
-      evidence: error.evidence && redact(error.evidence, secrets),
+    throw new CliError("bundle-failed", error.message, {
+      output: error.output,
       hint: "No bundle was made. It would hold only the published files and the production dependencies.",
     });
   }
 }
 
 function manifestOf(
-  { target, packer, metadata, settings }: BundleSource,
+  { project, metadata, settings }: BundleSource,
   tools: string[],
   platforms?: string[],
 ) {
+  const { packer } = project.language;
   const env = settings.map(({ name }) => [name, `\${user_config.${name}}`]);
   const fields = settings.map(({ name, description, secret }) => [
     name,
@@ -116,10 +114,10 @@ function manifestOf(
   ]);
   return {
     manifest_version: packer.manifestVersion,
-    name: target.name,
+    name: project.name,
     version: metadata.version,
     description: metadata.description,
-    author: { name: metadata.author ?? target.name },
+    author: { name: metadata.author ?? project.name },
     license: metadata.license,
     server: {
       ...packer.server,

@@ -1,21 +1,10 @@
 import { readdirSync, statSync } from "node:fs";
+import { type BundleFiles, isPrivateFile } from "../languages/published-files.ts";
 import { CliError } from "../util/errors.ts";
-
-/** From a path in the bundle, with forward slashes, to the file that goes there. */
-export type BundleFiles = Map<string, string>;
 
 /** The bundle is made in memory, and the official tools read no zip with more entries. */
 const MAX_BYTES = 512 * 2 ** 20;
 const MAX_FILES = 65_000;
-
-/** Hidden files are where tools keep settings and keys. */
-const HIDDEN = /(^|\/)\./;
-/** Such as prod.env and prod.env.bak, but not the module process.env.js. */
-const ENV_FILE = /\.env($|[/~]|\.(?![cm]?js$))/i;
-
-export function isPrivateFile(path: string): boolean {
-  return HIDDEN.test(path) || ENV_FILE.test(path);
-}
 
 const NOT_FOR_RUNNING =
   /^(src|tests?|launcher|scripts|node_modules|dist|build|coverage|venv|__pycache__)$/;

@@ -2,8 +2,8 @@
 
 import { readFileSync } from "node:fs";
 import { unescape as percentDecode } from "node:querystring";
+import type { BundleFiles } from "../languages/published-files.ts";
 import { CliError } from "../util/errors.ts";
-import type { BundleFiles } from "./contents.ts";
 
 /** A shorter value may well be an ordinary word. */
 const SHORTEST_SOUGHT = 8;

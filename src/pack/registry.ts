@@ -1,7 +1,7 @@
 // Drafts server.json, the entry for the MCP registry. What its owner has added to it stays.
 
-import { MANIFEST, readPackageJson, setInJson } from "../generate/manifest.ts";
-import { appendOnce, type ProjectDraft } from "../generate/target.ts";
+import { setInJson } from "../config/draft-json.ts";
+import type { Project } from "../languages/language.ts";
 import { CliError, messageOf } from "../util/errors.ts";
 import type { BundleSource } from "./bundle.ts";
 import type { UserSetting } from "./settings.ts";
@@ -14,7 +14,6 @@ export const NO_NAMESPACE = "com.example";
 
 const SCHEMA = "https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json";
 const MAX_DESCRIPTION = 100;
-const README_MARK = /(?<=\bmcp-name: )[\w.-]+\/[\w.-]*\w/;
 
 interface Listed {
   registryType?: string;
@@ -43,7 +42,7 @@ export function githubRepository(address: string | undefined): string | undefine
   return address?.trim().match(GITHUB_ADDRESS)?.[1];
 }
 
-function readServerJson({ draft }: ProjectDraft): ServerJson | undefined {
+function readServerJson({ draft }: Project): ServerJson | undefined {
   const text = draft.read(SERVER_JSON);
   if (text === undefined) return undefined;
   try {
@@ -61,24 +60,21 @@ function readServerJson({ draft }: ProjectDraft): ServerJson | undefined {
 }
 
 /** The name that the project already goes by in the registry. */
-export function listedName(target: ProjectDraft): string | undefined {
-  const marked =
-    target.language === "python"
-      ? target.draft.read("README.md")?.match(README_MARK)?.[0]
-      : readPackageJson(target).mcpName;
-  return [readServerJson(target)?.name, marked].find(
+export function listedName(project: Project): string | undefined {
+  const marked = project.language.packer.registryName(project);
+  return [readServerJson(project)?.name, marked].find(
     (name) => name && !name.startsWith(`${NO_NAMESPACE}/`),
   );
 }
 
 export function draftListing(source: BundleSource, listing: Listing): void {
-  const { target, metadata } = source;
+  const { project, metadata } = source;
   const { name, github } = listing;
-  const old = readServerJson(target);
+  const old = readServerJson(project);
   const updated = { name, version: metadata.version, packages: packagesOf(source, listing, old) };
   if (old) {
     for (const [key, value] of Object.entries(updated))
-      setInJson(target, SERVER_JSON, [key], value);
+      setInJson(project.draft, SERVER_JSON, [key], value);
   } else {
     const repository = github && { url: `https://github.com/${github}`, source: "github" };
     const entry = {
@@ -87,9 +83,9 @@ export function draftListing(source: BundleSource, listing: Listing): void {
       description: shortened(metadata.description),
       repository,
     };
-    target.draft.write(SERVER_JSON, `${JSON.stringify({ ...entry, ...updated }, null, 2)}\n`);
+    project.draft.write(SERVER_JSON, `${JSON.stringify({ ...entry, ...updated }, null, 2)}\n`);
   }
-  if (!name.startsWith(`${NO_NAMESPACE}/`)) markOwnership(target, name);
+  if (!name.startsWith(`${NO_NAMESPACE}/`)) project.language.packer.setRegistryName(project, name);
 }
 
 function shortened(description: string): string {
@@ -135,19 +131,4 @@ function withSettings(variables: { name: string }[], settings: UserSetting[]) {
     .filter((setting) => !variables.some(({ name }) => name === setting.name))
     .map(({ name, description, secret }) => ({ name, description, isSecret: secret }));
   return [...variables, ...added];
-}
-
-/** The registry looks for the server's name in the published package. */
-function markOwnership(target: ProjectDraft, name: string): void {
-  if (target.language === "typescript") {
-    setInJson(target, MANIFEST, ["mcpName"], name);
-    return;
-  }
-  const readme = target.draft.read("README.md");
-  if (readme === undefined) {
-    target.draft.conflict("README.md", "is missing, and the registry reads the name from it");
-    return;
-  }
-  target.draft.write("README.md", readme.replace(README_MARK, name));
-  appendOnce(target, "README.md", README_MARK, `<!-- mcp-name: ${name} -->`);
 }

@@ -1,6 +1,5 @@
-import { hasHttp } from "../addons/http.ts";
-import type { ProjectDraft } from "../generate/target.ts";
-import { HTTP_SETTINGS } from "../project/http-settings.ts";
+import type { Project } from "../languages/language.ts";
+import { HTTP_SETTINGS, hasHttp } from "../project/http-settings.ts";
 import { declaredSettings } from "../project/settings.ts";
 
 export interface UserSetting {
@@ -10,10 +9,10 @@ export interface UserSetting {
 }
 
 /** What whoever installs the server may set. They start it over stdio, so HTTP's are left out. */
-export function userSettings(target: ProjectDraft): UserSetting[] {
-  const hidden = ["LOG_LEVEL", ...(hasHttp(target) ? HTTP_SETTINGS.map(({ name }) => name) : [])];
-  const example = target.draft.read(".env.example") ?? "";
-  return declaredSettings(target)
+export function userSettings(project: Project): UserSetting[] {
+  const hidden = ["LOG_LEVEL", ...(hasHttp(project) ? HTTP_SETTINGS.map(({ name }) => name) : [])];
+  const example = project.draft.read(".env.example") ?? "";
+  return declaredSettings(project)
     .filter(({ name }) => !hidden.includes(name))
     .map(({ name, secret }) => {
       // The line above it, unless that is another variable.

@@ -1,14 +1,13 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import type { Project } from "../languages/project.ts";
-import { venvProgram } from "../languages/python/venv.ts";
+import type { Project } from "../languages/language.ts";
 import type { Runtime } from "../util/host.ts";
+import { runProcess } from "../util/process.ts";
 
 /** Keeps a command line within Windows' limit. */
 const FILES_AT_ONCE = 250;
 
 /**
- * Lays out files that we have just generated in the project's own style, with its own formatter.
+ * Formats files that we have just generated in the project's own style, with its own formatter.
  * They are valid without this, so a project that has no formatter installed is left as it is.
  */
 export async function formatFiles(
@@ -16,20 +15,9 @@ export async function formatFiles(
   paths: string[],
   runtime: Runtime,
 ): Promise<void> {
-  const ruff = venvProgram(join(dir, ".venv"), "ruff", runtime.host);
-  const biome = join(dir, "node_modules", "@biomejs", "biome", "bin", "biome");
-  const [program, command, args, extension] =
-    language === "python"
-      ? [ruff, ruff, ["format", "--no-cache"], ".py"]
-      : [
-          biome,
-          runtime.host.execPath,
-          [biome, "check", "--write", "--linter-enabled=false"],
-          ".ts",
-        ];
-  const files = paths.filter((path) => path.endsWith(extension));
-  if (!existsSync(program)) return;
-  const { runProcess } = await import("../util/process.ts");
+  const { file, command, args } = language.formatter(dir, runtime.host);
+  if (!existsSync(file)) return;
+  const files = paths.filter((path) => path.endsWith(language.extension));
   for (let start = 0; start < files.length; start += FILES_AT_ONCE) {
     await runProcess(command, [...args, ...files.slice(start, start + FILES_AT_ONCE)], runtime, {
       cwd: dir,

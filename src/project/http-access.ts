@@ -1,6 +1,6 @@
 // Where a generated project's HTTP server listens and whom it lets in, as its settings have it.
 
-import type { ProjectDraft } from "../generate/target.ts";
+import type { Project } from "../languages/language.ts";
 import type { Variables } from "../util/host.ts";
 import { valuesSetIn } from "./env-file.ts";
 import { HTTP_SETTINGS } from "./http-settings.ts";
@@ -21,12 +21,12 @@ export interface HttpAccess {
 }
 
 /** As for the server, a variable wins over `.env`, and that over the settings module's default. */
-export function httpAccessOf(target: ProjectDraft, env: Variables): HttpAccess {
-  const stored = valuesSetIn(target.draft);
+export function httpAccessOf(project: Project, env: Variables): HttpAccess {
+  const stored = valuesSetIn(project.draft);
   const given = (name: string) => (env[name] || stored.get(name))?.trim();
   return {
-    host: given("HOST") ?? defaultOf(target, "HOST"),
-    port: given("PORT") ?? defaultOf(target, "PORT"),
+    host: given("HOST") ?? defaultOf(project, "HOST"),
+    port: given("PORT") ?? defaultOf(project, "PORT"),
     token: given(TOKEN_NAME),
     goesWithoutToken:
       OAUTH_NAMES.some(given) || TRUE_WORD.test(given("MCP_ALLOW_UNAUTHENTICATED") ?? ""),
@@ -34,7 +34,7 @@ export function httpAccessOf(target: ProjectDraft, env: Variables): HttpAccess {
 }
 
 /** The owner may have changed it, in `.default("3000")` or `= "3000"`. */
-function defaultOf(target: ProjectDraft, name: string): string | undefined {
+function defaultOf(project: Project, name: string): string | undefined {
   const declaration = new RegExp(`^[ \\t]*${name}:.*?(?:\\.default\\(|= )["']?([\\w.:]+)`, "m");
-  return target.draft.read(settingsPath(target))?.match(declaration)?.[1];
+  return project.draft.read(settingsPath(project))?.match(declaration)?.[1];
 }

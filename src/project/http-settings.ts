@@ -1,3 +1,4 @@
+import { type Project, sourcePath } from "../languages/language.ts";
 import type { Setting } from "./settings.ts";
 
 /** All are plain text in the settings module. The HTTP code checks them when it starts. */
@@ -40,3 +41,8 @@ export const HTTP_SETTINGS: Setting[] = [
     description: "HTTP: true serves loopback with no token or OAuth. Never use it behind a proxy.",
   },
 ];
+
+export function hasHttp(project: Project): boolean {
+  const { launcher, main } = project.language.http;
+  return [launcher, sourcePath(project, main)].every((path) => project.draft.read(path));
+}

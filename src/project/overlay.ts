@@ -1,28 +1,32 @@
-import { Draft } from "../draft/draft.ts";
-import { addOverlay } from "../draft/templates.ts";
-import { appendOnce, type ProjectDraft } from "../generate/target.ts";
+import { overlayFiles } from "../draft/templates.ts";
+import type { Project } from "../languages/language.ts";
 
 /**
  * Adds an overlay to a project that may already have some of its files, and gives the new paths.
  * A Markdown file in it is a section for the end of the project's own.
  */
 export function mergeOverlay(
-  target: ProjectDraft,
+  project: Project,
   overlay: string,
   values: object,
   isWanted: (path: string) => boolean,
 ): string[] {
-  const rendered = new Draft(target.draft.dir, { blank: true });
-  addOverlay(rendered, target.language, overlay, { ...target, ...values });
-  return rendered.changes().flatMap(({ path, after = "" }) => {
+  return overlayFilesFor(project, overlay, values).flatMap(([path, text]) => {
     if (!isWanted(path)) return [];
     if (path.endsWith(".md")) {
-      const title = after.match(/^#+ ([\w ]+)/)?.[1];
-      appendOnce(target, path, new RegExp(`^#+ ${title}\\s*$`, "im"), after);
+      const title = text.match(/^#+ ([\w ]+)/)?.[1];
+      project.draft.appendOnce(path, new RegExp(`^#+ ${title}\\s*$`, "im"), text);
       return [];
     }
-    const isNew = target.draft.read(path) === undefined;
-    target.draft.create(path, after);
+    const isNew = project.draft.read(path) === undefined;
+    project.draft.create(path, text);
     return isNew ? path : [];
   });
+}
+
+/** An overlay's files as they would be in this project, sorted by path. */
+export function overlayFilesFor(project: Project, overlay: string, values: object = {}) {
+  const { language, name, packageManager, record } = project;
+  const all = { name, packageManager, package: record?.package ?? "", ...values };
+  return overlayFiles(language.id, overlay, all).sort(([a], [b]) => (a < b ? -1 : 1));
 }

@@ -31,7 +31,7 @@ const ORDINARY: [name: RegExp, value: RegExp][] = [
 const PATH =
   /^(\.\.?|~|[A-Za-z]:|\$\{\w+\})[\\/]|^\/(home|Users|root|etc|run|var|opt|srv|mnt|tmp|usr)\/|^[\w ./\\-]+\.(json|pem|key|p8|p12|pfx|crt|txt|ya?ml|toml)$/;
 
-export const snakeCase = (name: string) =>
+export const settingWords = (name: string) =>
   name
     .replace(/([a-z])([A-Z])/g, "$1_$2")
     .replace(/[-. ]/g, "_")
@@ -39,14 +39,14 @@ export const snakeCase = (name: string) =>
 
 /** Whether a variable, header or flag of this name usually holds a secret. */
 export function isSecretName(name: string): boolean {
-  return SECRET_WORD.test(snakeCase(name));
+  return SECRET_WORD.test(settingWords(name));
 }
 
 export function isSecretSetting(name: string, value: string): boolean {
   if (!isSecretName(name) || /^(true|false|)$/i.test(value) || WHOLE_REFERENCE.test(value)) {
     return false;
   }
-  const words = snakeCase(name);
+  const words = settingWords(name);
   return !(
     ABOUT_A_SECRET.test(words) ||
     ORDINARY.some(([named, valued]) => named.test(words) && valued.test(value)) ||

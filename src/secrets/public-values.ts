@@ -1,5 +1,5 @@
 // Tells whether one value, taken whole, is plainly public.
-import { isSecretName, snakeCase } from "./names.ts";
+import { isSecretName, settingWords } from "./names.ts";
 import { COMMON_VALUES, IDENTIFIED, SETTING_NAMES } from "./vocabulary.ts";
 
 /**
@@ -12,7 +12,7 @@ export type Role = "secret" | "unknown" | "operand" | "setting" | "package" | "i
 const JOINED_SETTING = /[a-z](?:path|dir|host|user|database|encoding|config)$/;
 
 export function roleOf(name: string): Role {
-  const words = snakeCase(name).split("_").filter(Boolean);
+  const words = settingWords(name).split("_").filter(Boolean);
   const [last = "", before = ""] = words.toReversed();
   const isIn = (set: Set<string>) => set.has(last) || set.has(last.replace(/s$/, ""));
   if (/^(ids?|ref)$/.test(last) && IDENTIFIED.has(before)) return "identifier";

@@ -1,4 +1,5 @@
-// Replaces known values in text. Which values are secret is decided in secrets/.
+// Replaces known values in text. The other files here decide which values are secret.
+import { UsageError } from "../util/errors.ts";
 
 export const MASK = "********";
 
@@ -96,7 +97,7 @@ function spansOf(value: string, text: string): Span[] {
 }
 
 /** Gives a function that masks these secrets. In data, apply it to each string, not to the JSON. */
-export function redactor(secrets: string[]): (text: string) => string {
+export function maskerOf(secrets: string[]): (text: string) => string {
   const spellings = [...new Set(secrets.flatMap(piecesOf).flatMap(spellingsOf))];
   return (text) =>
     maskSpans(
@@ -105,6 +106,11 @@ export function redactor(secrets: string[]): (text: string) => string {
     );
 }
 
-export function redact(text: string, secrets: string[]): string {
-  return redactor(secrets)(text);
+/** A command that we printed may be pasted back with its mask still in it. */
+export function refuseMask(what: string, text: string): void {
+  if (!text.includes(MASK)) return;
+  throw new UsageError(
+    `${what} holds ${MASK}, which only stands for a secret.`,
+    "Put the real value in its place.",
+  );
 }

@@ -1,6 +1,5 @@
 // Words that make a value plainly public. One that is missing here costs a question, not a leak.
-
-const wordSet = (text: string) => new Set(text.trim().split(/\s+/));
+import { wordSet } from "../util/text.ts";
 
 /** The last word of a name whose value is a choice or a label, as in LOG_LEVEL or --browser. */
 export const SETTING_NAMES = wordSet(`

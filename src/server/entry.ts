@@ -16,3 +16,5 @@ export interface HttpEntry {
 export function isHttp(entry: ServerEntry): entry is HttpEntry {
   return "url" in entry;
 }
+
+export const VARIABLE_NAME = /^[A-Za-z_]\w*$/;

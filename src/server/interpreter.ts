@@ -6,6 +6,7 @@ import { CliError } from "../util/errors.ts";
 import { resolveTyped } from "../util/files.ts";
 import type { Runtime } from "../util/host.ts";
 import { findAllOnPath, findOnPath } from "../util/path-lookup.ts";
+import { runProcess } from "../util/process.ts";
 
 /** A shim picks its version from the working folder and the shell, and a client has neither. */
 const SHIM =
@@ -66,11 +67,10 @@ async function behindShim(path: string, runtime: Runtime): Promise<string> {
   const manager = (shimmed ?? volta)?.toLowerCase();
   if (!manager) return path;
   const [command, ...args] = shimQuery(path, manager);
-  const { runProcess } = await import("../util/process.ts");
   const { ok, stdout, output } = await runProcess(command, args, runtime);
   if (ok && existsSync(stdout.trim())) return stdout.trim();
   throw new CliError("shim-unresolved", `${path} is a ${manager} shim that leads to no program.`, {
-    evidence: output,
+    output,
     hint: `Select a version with ${manager}, or give the program's full path.`,
   });
 }

@@ -39,7 +39,7 @@ export async function takeInventory(
   { client, scope }: InventoryFilter,
 ): Promise<Inventory> {
   const all = allLocations(client ?? CLIENT_IDS, roots, scope);
-  const installed = await installedClients(roots);
+  const installed = installedClients(roots);
   const readings = (await readAll(all)).map((reading) => {
     // Of the clients that share a file, those that are not here have no say.
     const present = reading.locations.filter((location) => installed.includes(location.client.id));

@@ -2,17 +2,13 @@
 
 import { lookup } from "node:dns/promises";
 import { isIPv6 } from "node:net";
-import { sep } from "node:path";
-import { hasHttp } from "../addons/http.ts";
-import type { RegistrationRequest } from "../cli/register.ts";
-import { isInProject, selectedLocations } from "../clients/locations.ts";
-import { openGenerated } from "../generate/open.ts";
 import { type HttpAccess, httpAccessOf, TOKEN_NAME } from "../project/http-access.ts";
+import { hasHttp } from "../project/http-settings.ts";
+import { openGenerated } from "../project/open.ts";
 import { type HttpEntry, isHttp, type ServerEntry } from "../server/entry.ts";
 import type { Context } from "../util/context.ts";
 import { CliError } from "../util/errors.ts";
 import type { Host } from "../util/host.ts";
-import { shownPath } from "../util/text.ts";
 
 const LOOPBACK_ADDRESS = /^(127(\.\d+){3}|\[::1\])$/;
 /** The loopback address that a server on every address answers at. */
@@ -42,39 +38,14 @@ export async function withOwnToken(
   return { url: url.href, headers: { ...entry.headers, Authorization: `Bearer ${access.token}` } };
 }
 
-/** For `install`. No client reads the project's .env, so the entry itself must hold the token. */
-export async function entryToRegister(
-  context: Context,
-  request: RegistrationRequest,
-): Promise<ServerEntry> {
-  const { host } = context;
-  if (hasAuthorization(request.references ?? {})) return request.entry;
-  const entry = await withOwnToken(context, request.entry);
-  if (!entry) return request.entry;
-
-  const roots = { host, projectDir: request.projectDir };
-  const { dir } = openGenerated(".", host).project;
-  const shared = selectedLocations(request, roots)
-    .flat()
-    .find((location) => isInProject(location, roots) || location.path.startsWith(dir + sep));
-  if (!shared) return entry;
-  throw new CliError(
-    "secret-in-project",
-    `This server needs its token, and ${shownPath(shared.path, host)} may be committed.`,
-    {
-      hint: `Register it for yourself with --scope user. Or set ${TOKEN_NAME} here and where the client starts, and pass --token-env ${TOKEN_NAME}.`,
-    },
-  );
-}
-
-function hasAuthorization(headers: object): boolean {
+export function hasAuthorization(headers: object): boolean {
   return Object.keys(headers).some((name) => name.toLowerCase() === "authorization");
 }
 
 function accessHere(host: Host): HttpAccess | undefined {
   try {
-    const { target } = openGenerated(".", host);
-    return hasHttp(target) ? httpAccessOf(target, host.env) : undefined;
+    const project = openGenerated(".", host);
+    return hasHttp(project) ? httpAccessOf(project, host.env) : undefined;
   } catch (error) {
     // A URL can be tried from any folder, whatever that holds.
     if (error instanceof CliError) return undefined;

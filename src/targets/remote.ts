@@ -1,10 +1,18 @@
 // A server at a URL, as `install`, `doctor`, `inspect` and `call` are given one.
-import { type RemoteFlags, refuseMask, VARIABLE_NAME } from "../cli/options.ts";
+
 import { inlined, type Server } from "../clients/shape.ts";
 import { isSecret } from "../secrets/patterns.ts";
-import type { ServerEntry } from "../server/entry.ts";
+import { refuseMask } from "../secrets/redact.ts";
+import { type ServerEntry, VARIABLE_NAME } from "../server/entry.ts";
 import { CliError, UsageError } from "../util/errors.ts";
 import type { Host } from "../util/host.ts";
+import type { Pair } from "../util/options.ts";
+
+export interface RemoteFlags {
+  env?: Pair[];
+  header?: Pair[];
+  tokenEnv?: string;
+}
 
 export const isUrl = (typed = "") => /^\s*https?:\/\//i.test(typed);
 

@@ -4,16 +4,31 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename } from "node:path";
 import { entryStatusReader } from "../clients/approval.ts";
 import { valuesOf, withValues } from "../clients/shape.ts";
-import type { TargetFlags } from "../commands/target-flags.ts";
+import { openProject } from "../project/open.ts";
 import type { Context } from "../util/context.ts";
 import { CliError, UsageError } from "../util/errors.ts";
 import { resolveTyped } from "../util/files.ts";
 import { sameData } from "../util/json.ts";
 import { listed } from "../util/text.ts";
-import { type Inventory, type RegisteredEntry, takeInventory } from "./inventory.ts";
-import { isUrl, refuseRemoteFlags, remoteServer, withVariableValues } from "./remote.ts";
+import {
+  type Inventory,
+  type InventoryFilter,
+  type RegisteredEntry,
+  takeInventory,
+} from "./inventory.ts";
+import { withOwnToken } from "./own-server.ts";
+import {
+  isUrl,
+  type RemoteFlags,
+  refuseRemoteFlags,
+  remoteServer,
+  withVariableValues,
+} from "./remote.ts";
 import { type Target, targetOfEntry, withoutLocalPath } from "./target.ts";
 
+type TargetFlags = InventoryFilter & RemoteFlags;
+
+/** What a command's target argument turned out to be. */
 export type TargetRef =
   | { kind: "direct"; target: Target }
   | { kind: "path"; path: string }
@@ -46,7 +61,6 @@ export async function parseTarget(
     return { kind: "direct", target: { name, entry, environment } };
   }
   if (isUrl(typed)) {
-    const { withOwnToken } = await import("./own-server.ts");
     const remote = withVariableValues(remoteServer(typed, flags), host);
     const entry = (await withOwnToken(context, remote)) ?? remote;
     return { kind: "direct", target: { name: new URL(typed).host, entry, environment } };
@@ -84,7 +98,6 @@ export async function resolveTarget(
 }
 
 async function projectTarget(context: Context, path: string): Promise<Target> {
-  const { openProject } = await import("../project/open.ts");
   const project = openProject(path, context.host);
   const environment = { cwd: project.dir, env: context.host.env };
   return { name: project.name, entry: await project.entry(context), environment, project };

@@ -3,7 +3,7 @@ import { parseEnv } from "node:util";
 import type { Client, ConfigRoots } from "../clients/client.ts";
 import { expand } from "../clients/expansion.ts";
 import { launchOf } from "../clients/launch.ts";
-import type { Project } from "../languages/project.ts";
+import type { Project } from "../languages/language.ts";
 import { envFileText } from "../secrets/env-file.ts";
 import { isSecretName } from "../secrets/names.ts";
 import { isHttp, type ServerEntry, type StdioEntry } from "../server/entry.ts";

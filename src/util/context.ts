@@ -1,4 +1,3 @@
-import type { Command } from "commander";
 import type { Runtime } from "./host.ts";
 import type { Ui } from "./ui.ts";
 
@@ -13,11 +12,3 @@ export interface Report {
   ok: boolean;
   [field: string]: unknown;
 }
-
-/** Makes a commander action of a function that takes the arguments, then the flags. */
-export type Act = <Args extends unknown[]>(
-  run: (context: Context, ...args: Args) => Promise<Report>,
-) => (...args: unknown[]) => Promise<void>;
-
-/** What each file in this folder that is a command exports as `define`. */
-export type Define = (command: Command, act: Act) => void;

@@ -3,8 +3,10 @@ export const EXIT = { done: 0, failed: 1, usage: 2, cancelled: 130 } as const;
 interface Advice {
   /** What to do next. */
   hint?: string;
-  /** Output that shows the cause, such as the end of a server's stderr. */
+  /** Lines that show the cause. */
   evidence?: string;
+  /** In their place, all that a program wrote. It is masked and cut short when it is shown. */
+  output?: string;
   cause?: unknown;
 }
 
@@ -13,13 +15,21 @@ export class CliError extends Error {
   readonly code: string;
   readonly hint: string | undefined;
   readonly evidence: string | undefined;
+  readonly output: string | undefined;
   readonly exitStatus: number = EXIT.failed;
 
-  constructor(code: string, message: string, { hint, evidence, cause }: Advice = {}) {
+  constructor(code: string, message: string, { hint, evidence, output, cause }: Advice = {}) {
     super(message, { cause });
     this.code = code;
     this.hint = hint;
     this.evidence = evidence;
+    this.output = output;
+  }
+
+  /** The same failure, with other advice. */
+  withHint(hint: string): CliError {
+    const { code, message, evidence, output } = this;
+    return new CliError(code, message, { hint, evidence, output, cause: this });
   }
 }
 

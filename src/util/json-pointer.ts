@@ -1,9 +1,9 @@
+import { unescape as unescaped } from "node:querystring";
 import { own } from "./json.ts";
 
 /** What a `$ref` within the same schema points to. */
 export function referredTo(reference: string, root: unknown): unknown {
   if (!/^#(\/|$)/.test(reference)) return undefined;
-  const { unescape: unescaped } = process.getBuiltinModule("node:querystring");
   return reference
     .split("/")
     .slice(1)

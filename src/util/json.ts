@@ -29,3 +29,16 @@ export function differingKeys(a: Fields, b: Fields): string[] {
 export function nested(keys: string[], value: unknown): unknown {
   return keys.reduceRight((inner, key) => ({ [key]: inner }), value);
 }
+
+/** The same data, with `change` made to each string in it. */
+export function mapStrings<Data>(
+  data: Data,
+  change: (text: string, key: string) => string,
+  key = "",
+): Data {
+  if (typeof data === "string") return change(data, key) as Data;
+  if (Array.isArray(data)) return data.map((item) => mapStrings(item, change, key)) as Data;
+  if (!isFields(data)) return data;
+  const pairs = Object.entries(data).map(([key, value]) => [key, mapStrings(value, change, key)]);
+  return Object.fromEntries(pairs);
+}

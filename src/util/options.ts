@@ -1,10 +1,49 @@
-import { Option } from "commander";
 import { UsageError } from "./errors.ts";
 
-export const yesFlag = () => new Option("-y, --yes", "ask nothing, and take the defaults");
-export const jsonFlag = () => new Option("--json", "print the result as one JSON document");
-export const dryRunFlag = (description = "show what would change, and write nothing") =>
-  new Option("--dry-run", description);
+/** An option, described once for the parser, the help and the repeat command. */
+export interface OptionSpec {
+  description: string;
+  /** Its value's placeholder, such as `<list>`. A switch has none. */
+  value?: string;
+  short?: string;
+  /** A switch that is on unless `--no-NAME` is given. */
+  negated?: boolean;
+  /** The key of an option that it cannot go with. */
+  conflicts?: string;
+  parse?(typed: string, earlier: never): unknown;
+  /** What to type for a parsed value, one item for each time that the flag is repeated. */
+  format?(value: never): string[];
+}
+
+/** Each option's flag is its key in kebab case. */
+export type OptionTable = Record<string, OptionSpec>;
+
+/** What a table of options parses to. */
+export type FlagsOf<Table> = { [Key in keyof Table]?: ValueOf<Table[Key]> };
+
+type ValueOf<Spec> = Spec extends { parse(...args: never[]): infer Parsed }
+  ? Parsed
+  : Spec extends { value: string }
+    ? string
+    : boolean;
+
+export const flagOf = (key: string, { negated }: Partial<OptionSpec> = {}) =>
+  `--${negated ? "no-" : ""}${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+
+/** The words that parse to these flags, in their order. */
+export function optionWords<Table extends OptionTable>(
+  table: Table,
+  flags: FlagsOf<Table>,
+): string[] {
+  return Object.entries(flags).flatMap(([key, value]) => {
+    const spec = table[key];
+    if (!spec || value === undefined) return [];
+    const flag = flagOf(key, spec);
+    if (typeof value === "boolean") return value === !spec.negated ? [flag] : [];
+    const texts = spec.format?.(value as never) ?? [[value].flat().join(",")];
+    return texts.filter(Boolean).flatMap((text) => [flag, text]);
+  });
+}
 
 const loosely = (text: string) => text.toLowerCase().replace(/[\s_-]+/g, "");
 
@@ -28,4 +67,13 @@ export function listOf<Item>(parseItem: (typed: string) => Item) {
 /** Parses a flag that is repeated, and whose values may hold commas. */
 export function repeated<Item>(parseItem: (typed: string) => Item) {
   return (typed: string, earlier: Item[] = []): Item[] => [...earlier, parseItem(typed)];
+}
+
+export type Pair = [name: string, value: string];
+
+export interface ArgumentSpec {
+  /** `<required>` or `[optional]`. */
+  name: string;
+  description: string;
+  parse?(typed: string): string;
 }

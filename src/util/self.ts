@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import manifest from "../../package.json" with { type: "json" };
 import type { Host } from "./host.ts";
+import { findAllOnPath } from "./path-lookup.ts";
 import { shellLine } from "./shell.ts";
 
 export const NAME = manifest.name;
@@ -12,11 +13,11 @@ export const VERSION = manifest.version;
 export const PACKAGE_ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 /** A line that runs this same program again with `args`, however it was started. */
-export async function selfCommand(host: Host, args: string[]): Promise<string> {
-  return shellLine([...(await invocation(host)), ...args], host.platform);
+export function selfCommand(host: Host, args: string[]): string {
+  return shellLine([...invocation(host), ...args], host.platform);
 }
 
-async function invocation(host: Host): Promise<string[]> {
+function invocation(host: Host): string[] {
   if (/[\\/]_npx[\\/]/.test(PACKAGE_ROOT)) {
     const { dependencies } = JSON.parse(
       readFileSync(join(PACKAGE_ROOT, "../../package.json"), "utf8"),
@@ -25,7 +26,6 @@ async function invocation(host: Host): Promise<string[]> {
     if (/^[\^~]?\d/.test(dependencies?.[NAME] ?? "")) return ["npx", NAME];
   }
   const script = join(PACKAGE_ROOT, manifest.bin["create-mcp-server"]);
-  const { findAllOnPath } = await import("./path-lookup.ts");
   const [onPath] = findAllOnPath(NAME, host).filter((path) => !/node_modules[\\/]\.bin/.test(path));
   return onPath && realpathSync(onPath) === script ? [NAME] : ["node", script];
 }

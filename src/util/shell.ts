@@ -8,11 +8,6 @@ export function shellSequence(lines: string[], platform: NodeJS.Platform): strin
   return lines.join(platform === "win32" ? "; " : " && ");
 }
 
-/** A flag and its value, or nothing where it has none. */
-export function flagWords(flag: string, value: string | number | false | undefined): string[] {
-  return value ? [flag, String(value)] : [];
-}
-
 function posixWord(word: string): string {
   // Escaped, so that the line stays one line, and survives being indented on a screen.
   if (/[\n\r\t]/.test(word)) {

@@ -26,10 +26,6 @@ export function indent(text: string, spaces: number): string {
   return text.replace(/^(?=.)/gm, " ".repeat(spaces));
 }
 
-export function lastLines(text: string, count: number): string {
-  return text.trimEnd().split("\n").slice(-count).join("\n");
-}
-
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
@@ -47,3 +43,5 @@ export function listed(items: readonly string[], conjunction = "and"): string {
 export function shownPath(path: string, host: Host): string {
   return printable(path.startsWith(host.home + sep) ? `~${path.slice(host.home.length)}` : path);
 }
+
+export const wordSet = (text: string) => new Set(text.trim().split(/\s+/));

@@ -1,4 +1,5 @@
-import { type CliError, UsageError } from "./errors.ts";
+// How code below `cli/` shows things and asks. `cli/ui/` implements it.
+import { UsageError } from "./errors.ts";
 
 export interface Choice<Value extends string> {
   value: Value;
@@ -46,7 +47,6 @@ export interface Display {
   warn(message: string): void;
   /** A titled block, left unwrapped so that commands in it can be copied. */
   section(title: string, body: string): void;
-  error(error: CliError): void;
   /** Shows `title` while `work` runs, then the line that `done` makes of its result. */
   task<Result>(
     title: string,

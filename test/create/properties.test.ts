@@ -2,14 +2,14 @@ import { transformSync } from "esbuild";
 import fc from "fast-check";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
+import { pythonPackage, testedPythonVersions } from "../../src/languages/python/new-project.ts";
 import { EXAMPLE_TOOLS } from "../../src/project/example-tools.ts";
 import {
   nameFromFolder,
   projectNameProblem,
-  pythonPackage,
   windowsFolderProblem,
 } from "../../src/project/names.ts";
-import { draftProject, testedPythonVersions } from "../../src/project/new-project.ts";
+import { draftProject } from "../../src/project/new-project.ts";
 import { quote } from "../../src/util/quote.ts";
 
 const options = { seed: 2027, numRuns: 100 };

@@ -1,6 +1,6 @@
 import { delimiter } from "node:path";
 import { expect, test } from "vitest";
-import { INSPECTOR } from "../../src/languages/commands.ts";
+import { INSPECTOR } from "../../src/server/inspector.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 import { isRunning, listen, NODE, POSIX, register, script, server } from "./support.ts";
 

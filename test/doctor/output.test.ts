@@ -2,6 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { gistOf } from "../../src/cli/commands/call/index.ts";
+import { outputExcerpt } from "../../src/cli/ui/excerpt.ts";
 import { describeChecks } from "../../src/cli/views/doctor.ts";
 import { maskedWords, secretsOf } from "../../src/clients/secrets.ts";
 import { outline } from "../../src/config/json-outline.ts";
@@ -9,7 +10,6 @@ import { notInstalled } from "../../src/doctor/rules/project.ts";
 import { openProject } from "../../src/project/open.ts";
 import { envLine } from "../../src/secrets/env-file.ts";
 import { redact } from "../../src/secrets/redact.ts";
-import { outputExcerpt } from "../../src/targets/secrets.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { NODE, userFile } from "./support.ts";
 

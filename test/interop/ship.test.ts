@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test, vi } from "vitest";
-import { INSPECTOR } from "../../src/languages/commands.ts";
+import { INSPECTOR } from "../../src/server/inspector.ts";
 import { filesIn } from "../../src/util/files.ts";
 import { httpBehaviour } from "../ship/http-behaviour.ts";
 import { ownToken } from "../ship/own-token.ts";

@@ -1,13 +1,12 @@
-import { runAddon } from "../../cli/workflow.ts";
-import type { FeatureFlags } from "../../commands/add-feature.ts";
-import { pythonIdentifiers } from "../../generate/identifiers.ts";
-import { projectCommands } from "../../languages/commands.ts";
-import { definedFeatures, type FeatureKind } from "../../project/features.ts";
+import type { Project } from "../../languages/language.ts";
+import { definedFeatures } from "../../project/features.ts";
+import { type FeatureKind, type FeatureSpec, uriOf } from "../../schema/feature.ts";
 import type { Property } from "../../schema/json-schema.ts";
 import { snakeCase, withoutAccents } from "../../util/case.ts";
-import type { Context, Report } from "../../util/context.ts";
 import { UsageError } from "../../util/errors.ts";
-import { type Prompts, promptsFor } from "../../util/ui.ts";
+import { type FlagsOf, repeated } from "../../util/options.ts";
+import { type Prompts, promptsFor, type Ui } from "../../util/ui.ts";
+import type { Addon, AddonResult } from "../addon.ts";
 import {
   inputSchemaOf,
   parameterNameProblem,
@@ -16,58 +15,88 @@ import {
   sentenceOf,
   TYPE_HELP,
 } from "./parameters.ts";
-import { addStarter, uriOf } from "./write.ts";
+import { addStarter } from "./write.ts";
 
 /** The longest that OpenAI's and Claude's models take. */
 const MAX_NAME_LENGTH = 64;
 
-export function addFeature(
-  context: Context,
+const KINDS: Record<FeatureKind, { summary: string; types: string }> = {
+  tool: { summary: "a function that a model can call", types: TYPE_HELP },
+  resource: {
+    summary: "a document that a client can read",
+    types: "string, and it becomes a part of the URI",
+  },
+  prompt: { summary: "a message that a person can pick", types: "string or enum(a,b)" },
+};
+
+const optionsFor = (kind: FeatureKind) => ({
+  description: { value: "<text>", description: "what it does, when to use it, and its limits" },
+  param: {
+    value: "<NAME[?]:TYPE[:DESCRIPTION]>",
+    description: `a parameter, optional with ?; may be repeated. TYPE is ${KINDS[kind].types}`,
+    parse: repeated(parseParameter),
+  },
+});
+
+type FeatureFlags = FlagsOf<ReturnType<typeof optionsFor>>;
+
+export const featureAddons = (Object.keys(KINDS) as FeatureKind[]).map(
+  (kind): Addon => ({
+    id: kind,
+    summary: `${KINDS[kind].summary}, with its test`,
+    argument: { name: "[name]", description: "in snake_case" },
+    addOptions: optionsFor(kind),
+    apply: async ({ ui }, project, [name], flags: FeatureFlags) =>
+      addFeature(project, await askFeature(ui, definedFeatures(project, kind), kind, name, flags)),
+  }),
+);
+
+function addFeature(project: Project, feature: FeatureSpec): AddonResult {
+  const { kind, name } = feature;
+  const { source, test } = addStarter(project, feature);
+  const hasTest = project.draft.read(test) !== undefined;
+  const commands = project.language.commands(project.packageManager, project.platform);
+  return {
+    what: `the ${kind} ${name}${kind === "resource" ? `, at ${uriOf(feature)}` : ""}`,
+    generated: hasTest ? [source, test] : [source],
+    next: [
+      `Write its code at the TODO in ${source}.`,
+      hasTest
+        ? `Say what it should give in ${test}, and check it with: ${commands.test}`
+        : "It has no test, since the client that the tests share is gone.",
+      "Clients see it when they next start the server.",
+    ],
+    report: { kind, name },
+  };
+}
+
+async function askFeature(
+  ui: Ui,
+  defined: Map<string, string>,
   kind: FeatureKind,
   typedName: string | undefined,
   flags: FeatureFlags,
-): Promise<Report> {
-  const { ui } = context;
-  return runAddon(context, flags, async (target) => {
-    const defined = definedFeatures(target, kind);
-    const typed =
-      typedName ??
-      (await promptsFor(ui, `The ${kind}'s name`, `it, as in: add ${kind} my_${kind}`).text({
-        message: `What is the ${kind} called?`,
-        validate: (answer) =>
-          nameProblem(answer) ??
-          (defined.has(snakeCase(answer)) ? `There is such a ${kind} already.` : undefined),
-      }));
-    const problem = nameProblem(typed);
-    if (problem) throw new UsageError(`A ${kind} cannot be called "${typed}". ${problem}`);
-    const name = snakeCase(typed);
-    const fallback = `${sentenceOf(name)}.`;
-    // A name in use ends in a conflict, so nothing more is asked for it.
-    const ask = defined.has(name) ? undefined : ui.ask;
-    const description =
-      flags.description?.trim() ||
-      (await ask?.text({ message: "What does it do, and when should it be used?", fallback })) ||
-      fallback;
-    const parameters = flags.param ?? (ask ? await askParameters(ask, kind) : []);
-    if (target.language === "python" && kind !== "tool") refuseRenamed(kind, parameters);
-
-    const starter = { kind, name, description, inputSchema: inputSchemaOf(kind, parameters) };
-    const { source, test } = addStarter(target, starter);
-    const hasTest = target.draft.read(test) !== undefined;
-    const commands = projectCommands(target.language, target.packageManager, target.platform);
-    return {
-      what: `the ${kind} ${name}${kind === "resource" ? `, at ${uriOf(starter)}` : ""}`,
-      generated: hasTest ? [source, test] : [source],
-      next: [
-        `Write its code at the TODO in ${source}.`,
-        hasTest
-          ? `Say what it should give in ${test}, and check it with: ${commands.test}`
-          : "It has no test, since the tests' client is gone or cannot keep .env from the server.",
-        "Clients see it when they next start the server.",
-      ],
-      report: { kind, name },
-    };
-  });
+): Promise<FeatureSpec> {
+  const typed =
+    typedName ??
+    (await promptsFor(ui, `The ${kind}'s name`, `it, as in: add ${kind} my_${kind}`).text({
+      message: `What is the ${kind} called?`,
+      validate: (answer) =>
+        nameProblem(answer) ??
+        (defined.has(snakeCase(answer)) ? `There is such a ${kind} already.` : undefined),
+    }));
+  const problem = nameProblem(typed);
+  if (problem) throw new UsageError(`A ${kind} cannot be called "${typed}". ${problem}`);
+  const name = snakeCase(typed);
+  const fallback = `${sentenceOf(name)}.`;
+  // A name in use ends in a conflict, so nothing more is asked for it.
+  const ask = defined.has(name) ? undefined : ui.ask;
+  const description =
+    flags.description?.trim() ||
+    (await ask?.text({ message: "What does it do, and when should it be used?", fallback })) ||
+    fallback;
+  const parameters = flags.param ?? (ask ? await askParameters(ask, kind) : []);
+  return { kind, name, description, inputSchema: inputSchemaOf(kind, parameters) };
 }
 
 function nameProblem(typed: string): string | undefined {
@@ -79,26 +108,12 @@ function nameProblem(typed: string): string | undefined {
     : undefined;
 }
 
-/** The SDK maps a tool's parameters to other names, but not a resource's or a prompt's. */
-function refuseRenamed(kind: FeatureKind, parameters: Property[]): void {
-  const identifiers = pythonIdentifiers(parameters.map(({ name }) => name));
-  for (const [index, { name }] of parameters.entries()) {
-    if (name === identifiers[index]) continue;
-    throw new UsageError(
-      `A Python ${kind}'s parameter must be a snake_case name that Python does not reserve, and "${name}" is not.`,
-      `Try ${identifiers[index]}.`,
-    );
-  }
-}
-
 async function askParameters(prompts: Prompts, kind: FeatureKind): Promise<Property[]> {
   const parameters: Property[] = [];
-  const validate = (name: string) =>
-    parameters.some((earlier) => earlier.name === name)
-      ? "It already has that one."
-      : name
-        ? parameterNameProblem(name)
-        : undefined;
+  const validate = (name: string) => {
+    if (parameters.some((earlier) => earlier.name === name)) return "It already has that one.";
+    return name ? parameterNameProblem(name) : undefined;
+  };
   for (;;) {
     const name = await prompts.text({
       message: `Name ${parameters.length ? "another" : "a"} parameter, or press Enter to finish`,

@@ -1,4 +1,4 @@
-import type { FeatureKind } from "../../project/features.ts";
+import type { FeatureKind } from "../../schema/feature.ts";
 import type { JsonSchema, Property } from "../../schema/json-schema.ts";
 import { wordsOf } from "../../util/case.ts";
 import { UsageError } from "../../util/errors.ts";

@@ -1,22 +1,19 @@
 import { join } from "node:path";
-import { runAddon } from "../../cli/workflow.ts";
-import type { SettledExtra } from "../../commands/create-extras.ts";
-import type { AddonResult } from "../../generate/addition.ts";
-import type { ProjectDraft } from "../../generate/target.ts";
+import type { Project } from "../../languages/language.ts";
 import { EVERY_FILE, type KeptFile } from "../../project/tracked-files.ts";
 import { estimateTokens } from "../../schema/tokens.ts";
-import type { Context, Report } from "../../util/context.ts";
+import type { Context } from "../../util/context.ts";
 import { UsageError } from "../../util/errors.ts";
-import { flagWords } from "../../util/shell.ts";
 import { counted, listed, printable } from "../../util/text.ts";
-import { fillSecrets, gatherSecrets, storeSecrets } from "../secret-values.ts";
+import type { AddonResult } from "../addon.ts";
+import { fillSecrets } from "../secret-values.ts";
 import { originsOf } from "./convert/servers.ts";
 import { type ApiPlan, type GeneratedApi, generateApi } from "./generate.ts";
 import type { OpenapiFlags } from "./options.ts";
 import { describeSkipped, planApi } from "./plan.ts";
-import { readOpenapiRecord, recordFormatted } from "./record.ts";
+import { type OpenapiRecord, readOpenapiRecord, recordFormatted } from "./record.ts";
 import { EVERYTHING } from "./selection.ts";
-import { constantCase, type NamedCredential, nameCredentials } from "./settings.ts";
+import type { NamedCredential } from "./settings.ts";
 import { describeTool } from "./writers/writer.ts";
 
 const KEPT: Record<KeptFile["state"], string> = {
@@ -27,75 +24,44 @@ const KEPT: Record<KeptFile["state"], string> = {
   deleted: "you deleted it",
 };
 
-export function addOpenapi(context: Context, spec: string, flags: OpenapiFlags): Promise<Report> {
-  return runAddon(context, flags, async (target) => {
-    const { draft, name } = target;
-    const record = readOpenapiRecord(draft);
-    const known = new Set([
-      EVERY_FILE,
-      ...Object.keys(record.files),
-      ...Object.values(record.apis).flatMap(({ tools }) => Object.values(tools)),
-    ]);
-    const replace = flags.replace?.map((typed) => typed.replaceAll("\\", "/").replace(/^\.\//, ""));
-    const unknown = replace?.find((one) => !known.has(one));
-    if (unknown)
-      throw new UsageError(
-        `--replace "${unknown}" is not a tool or a file that came from a document.`,
-      );
-
-    const plan = await planApi(
-      context,
-      spec,
-      { ...flags, replace },
-      { dir: draft.dir, name },
-      record.apis,
-    );
-    const outcome = generateApi(target, plan);
-    // A conflict shows before the person is asked for a secret.
-    draft.throwOnConflict();
-    announce(context, plan);
-    if (outcome.kept.length > 0) {
-      const lines = outcome.kept.map(({ path, state }) => `${path}: ${KEPT[state]}`);
-      context.ui.section(
-        "Left as they are",
-        printable([...lines, "--replace writes a tool or a file afresh."].join("\n")),
-      );
-    }
-    const unset = await fillSecrets(context, target, neededSecrets(outcome.credentials), flags);
-    return additionOf(target, plan, outcome, unset);
-  });
-}
-
-export async function settleOpenapi(
+export async function addOpenapi(
   context: Context,
+  project: Project,
   spec: string,
   flags: OpenapiFlags,
-  project: { dir: string; name: string },
-): Promise<SettledExtra> {
-  const plan = await planApi(context, spec, flags, project);
+): Promise<AddonResult> {
+  const record = readOpenapiRecord(project.draft);
+  const replace = flags.replace?.map((typed) => replaceable(typed, record));
+  const plan = await planApi(context, spec, { ...flags, replace }, project, record.apis);
+  const outcome = generateApi(project, plan);
+  // A conflict shows before the person is asked for a secret.
+  project.draft.throwOnConflict();
   announce(context, plan);
-  const credentials = nameCredentials(plan.endpoints, constantCase(project.name));
-  const secrets = await gatherSecrets(context, neededSecrets(credentials), flags);
-  const [{ include = [], exclude = [], allowWrites = false } = {}] = plan.choices;
-  return {
-    bringsTools: true,
-    words: [
-      ...flagWords("--from-openapi", /^https?:/i.test(plan.source) ? plan.source : spec),
-      ...flagWords(
-        "--include",
-        include
-          .filter((one) => one !== EVERYTHING)
-          .map((one) => one.replaceAll(",", "*"))
-          .join(","),
-      ),
-      ...flagWords("--exclude", exclude.join(",")),
-      ...(allowWrites ? ["--allow-writes"] : []),
-      ...flagWords("--max-tools", plan.maxTools),
-      ...flagWords("--base-url", plan.baseUrl),
-    ],
-    generate: (target) =>
-      additionOf(target, plan, generateApi(target, plan), storeSecrets(target, secrets)),
-  };
+  if (outcome.kept.length > 0) {
+    const lines = outcome.kept.map(({ path, state }) => `${path}: ${KEPT[state]}`);
+    const advice = "--replace writes a tool or a file afresh.";
+    context.ui.section("Left as they are", printable([...lines, advice].join("\n")));
+  }
+  const unset = await fillSecrets(context, project, neededSecrets(outcome.credentials), flags);
+  return { ...resultOf(project, plan, outcome, unset), repeat: repeatOf(spec, plan) };
+}
+
+/** A value of `--replace`, as the record spells it. */
+function replaceable(typed: string, { files, apis }: OpenapiRecord): string {
+  const name = typed.replaceAll("\\", "/").replace(/^\.\//, "");
+  const isTool = Object.values(apis).some(({ tools }) => Object.values(tools).includes(name));
+  if (name === EVERY_FILE || isTool || Object.hasOwn(files, name)) return name;
+  throw new UsageError(`--replace "${name}" is not a tool or a file that came from a document.`);
+}
+
+/** With what was chosen at the prompts, and without a URL's password. */
+function repeatOf(spec: string, { source, choices, maxTools, baseUrl }: ApiPlan) {
+  const [{ include = [], exclude = [], allowWrites = false } = {}] = choices;
+  const patterns = include
+    .filter((one) => one !== EVERYTHING)
+    .map((one) => one.replaceAll(",", "*"));
+  const flags: OpenapiFlags = { include: patterns, exclude, allowWrites, maxTools, baseUrl };
+  return { args: [/^https?:/i.test(source) ? source : spec], flags };
 }
 
 const neededSecrets = (credentials: NamedCredential[]) =>
@@ -136,8 +102,8 @@ function announce({ ui }: Context, plan: ApiPlan): void {
   );
 }
 
-function additionOf(
-  { draft }: ProjectDraft,
+function resultOf(
+  { draft }: Project,
   plan: ApiPlan,
   outcome: GeneratedApi,
   unset: string[],

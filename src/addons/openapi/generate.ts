@@ -1,14 +1,14 @@
 // Endpoints -> a project's files: a tool and a test each, the API's module, and the shared client.
 
-import { overlayFiles, renderTemplate } from "../../draft/templates.ts";
-import { appendOnce, neededFile, type ProjectDraft, sourcePath } from "../../generate/target.ts";
+import { renderTemplate } from "../../draft/templates.ts";
 import {
-  definedFeatures,
   type FeatureFiles,
-  featureFiles,
-  registerFeatures,
-  unregisterFeatures,
-} from "../../project/features.ts";
+  type LanguageId,
+  type Project,
+  sourcePath,
+} from "../../languages/language.ts";
+import { definedFeatures, hasTestClient } from "../../project/features.ts";
+import { overlayFilesFor } from "../../project/overlay.ts";
 import { declaredSettings, declareSetting } from "../../project/settings.ts";
 import { type KeptFile, TrackedFiles } from "../../project/tracked-files.ts";
 import type { Endpoint } from "./convert/endpoint.ts";
@@ -27,10 +27,12 @@ import {
 import { expectedRequest } from "./writers/expected-request.ts";
 import { pythonWriter } from "./writers/python.ts";
 import { typescriptWriter } from "./writers/typescript.ts";
-import { describeTool } from "./writers/writer.ts";
+import { type ApiWriter, describeTool } from "./writers/writer.ts";
 
-const WRITERS = { typescript: typescriptWriter, python: pythonWriter };
-const FIXTURES = "tests/conftest.py";
+const WRITERS: Record<LanguageId, ApiWriter> = {
+  typescript: typescriptWriter,
+  python: pythonWriter,
+};
 
 export interface ApiPlan
   extends Pick<ApiRecord, "source" | "otherOrigins" | "baseUrl" | "maxTools" | "choices"> {
@@ -57,32 +59,31 @@ export interface GeneratedApi {
   credentials: NamedCredential[];
 }
 
-export function generateApi(target: ProjectDraft, plan: ApiPlan): GeneratedApi {
-  const { draft, language } = target;
+export function generateApi(project: Project, plan: ApiPlan): GeneratedApi {
+  const { draft, language } = project;
   const record = readOpenapiRecord(draft);
   const earlier = Object.hasOwn(record.apis, plan.name) ? record.apis[plan.name] : undefined;
   const others = Object.values(record.apis).filter((api) => api !== earlier);
-  const refresh = new TrackedFiles(draft, record.files, plan.replace);
+  const tracked = new TrackedFiles(draft, record.files, plan.replace);
 
-  neededFile(
-    target,
-    sourcePath(target, language === "python" ? "server.py" : "tool.ts"),
+  project.draft.readRequired(
+    sourcePath(project, language.features.baseModule),
     "each tool imports it",
   );
-  const tools = writeTools(target, plan, refresh, earlier?.tools ?? {});
-  writeShared(target, refresh);
+  const tools = writeTools(project, plan, tracked, earlier?.tools ?? {});
+  writeShared(project, tracked);
   const { removed, staying } = removeTools(
-    target,
+    project,
     plan,
-    refresh,
+    tracked,
     Object.entries(earlier?.tools ?? {}).filter(([key]) => !tools.has(key)),
   );
 
-  const prefix = earlier?.prefix ?? freePrefix(target, plan.name, others);
+  const prefix = earlier?.prefix ?? freePrefix(project, plan.name, others);
   const urlSetting = `${prefix}_BASE_URL`;
   const foreign = others.flatMap((api) => Object.values(api.credentials).map(({ stem }) => stem));
   const credentials = nameCredentials(plan.endpoints, prefix, earlier?.credentials, foreign);
-  declareSettings(target, plan, urlSetting, credentials);
+  declareSettings(project, plan, urlSetting, credentials);
   const known: ApiRecord["credentials"] = {
     ...earlier?.credentials,
     ...Object.fromEntries(
@@ -90,16 +91,16 @@ export function generateApi(target: ProjectDraft, plan: ApiPlan): GeneratedApi {
     ),
   };
   // A tool that was left as it is may still use a credential that the document has dropped.
-  const hasOldTools = staying.length > 0 || refresh.kept.some(({ state }) => state === "outdated");
+  const hasOldTools = staying.length > 0 || tracked.kept.some(({ state }) => state === "outdated");
   const inUse = Object.values(known).filter(
     ({ id }) => hasOldTools || credentials.some(({ credential }) => credential.id === id),
   );
-  const writer = WRITERS[language];
-  refresh.write(
-    sourcePath(target, `apis/${writer.moduleFile(plan.name)}`),
+  const writer = WRITERS[language.id];
+  tracked.write(
+    sourcePath(project, `apis/${writer.moduleFile(plan.name)}`),
     writer.module({ urlSetting, defaultUrl: plan.baseUrl ?? plan.address.url, credentials: inUse }),
   );
-  documentApi(target);
+  documentApi(project);
 
   const { source, baseUrl, maxTools, choices } = plan;
   record.apis[plan.name] = {
@@ -120,91 +121,87 @@ export function generateApi(target: ProjectDraft, plan: ApiPlan): GeneratedApi {
   return {
     tools,
     added,
-    written: refresh.written,
-    kept: refresh.kept,
+    written: tracked.written,
+    kept: tracked.kept,
     removed,
     urlSetting,
     credentials,
   };
 }
 
-/** An owner who removed the tests' client has another way of testing, or none. */
-const hasTests = ({ draft, language }: ProjectDraft) =>
-  draft.read(language === "python" ? "tests/client.py" : "tests/client.ts") !== undefined;
-
 /** The client and the tests' mock, and TypeScript's JSON Schema helper once some tool needs it. */
-function writeShared(target: ProjectDraft, refresh: TrackedFiles): void {
-  const { draft, language } = target;
+function writeShared(project: Project, tracked: TrackedFiles): void {
+  const { draft } = project;
   const helper = "json-schema.ts";
   const isWanted = (path: string) => {
-    if (path !== `src/${helper}`) return hasTests(target) || !path.startsWith("tests/");
+    if (path !== `src/${helper}`) return hasTestClient(project) || !path.startsWith("tests/");
     const importsIt = (file: string) => file.endsWith(".ts") && draft.read(file)?.includes(helper);
     return draft.read(path) !== undefined || draft.list("src/tools/").some(importsIt);
   };
-  for (const [path, text] of overlayFiles(language, "openapi", target)) {
-    if (isWanted(path)) refresh.write(path, text);
+  for (const [path, text] of overlayFilesFor(project, "openapi")) {
+    if (isWanted(path)) tracked.write(path, text);
   }
 }
 
 function writeTools(
-  target: ProjectDraft,
+  project: Project,
   plan: ApiPlan,
-  refresh: TrackedFiles,
+  tracked: TrackedFiles,
   earlier: ApiRecord["tools"],
 ) {
-  const writer = WRITERS[target.language];
-  const names = namesIn(target, plan, earlier);
-  const isTested = hasTests(target);
+  const writer = WRITERS[project.language.id];
+  const names = namesIn(project, plan, earlier);
+  const isTested = hasTestClient(project);
   const tools = new Map<string, string>();
   const added: FeatureFiles[] = [];
   for (const endpoint of plan.endpoints) {
     const name = names.get(endpoint.operation.key) as string;
     tools.set(endpoint.operation.key, name);
-    const place = featureFiles(target, "tool", name);
-    const isNew = target.draft.read(place.source) === undefined;
-    const code = writer.tool(describeTool(name, endpoint), place.identifier, endpoint, plan.name);
+    const files = project.language.features.files(project, "tool", name);
+    const isNew = project.draft.read(files.source) === undefined;
+    const code = writer.tool(describeTool(name, endpoint), files.identifier, endpoint, plan.name);
     // The test of an edited tool stays as it is too.
-    if (!refresh.write(place.source, code, name)) continue;
-    if (isNew) added.push(place);
+    if (!tracked.write(files.source, code, name)) continue;
+    if (isNew) added.push(files);
     if (isTested)
-      refresh.write(place.test, writer.test(name, endpoint, expectedRequest(endpoint)), name);
+      tracked.write(files.test, writer.test(name, endpoint, expectedRequest(endpoint)), name);
   }
-  registerFeatures(target, "tool", added);
+  project.language.features.register(project, "tool", added);
   return tools;
 }
 
 function removeTools(
-  target: ProjectDraft,
+  project: Project,
   { skipped }: ApiPlan,
-  refresh: TrackedFiles,
+  tracked: TrackedFiles,
   unchosen: [key: string, name: string][],
 ) {
   const unread = new Set(skipped.map(({ operation }) => operation));
   const removed: string[] = [];
   const staying: typeof unchosen = [];
   for (const [key, name] of unchosen) {
-    const { source, test } = featureFiles(target, "tool", name);
+    const { source, test } = project.language.features.files(project, "tool", name);
     // A fault in the document is no reason to lose a tool that works.
     const isUnread = unread.has(key) || unread.has(key.replace(/^\S+ /, ""));
-    if (!isUnread && refresh.remove([source, test], name)) removed.push(name);
+    if (!isUnread && tracked.remove([source, test], name)) removed.push(name);
     else staying.push([key, name]);
   }
-  unregisterFeatures(
-    target,
-    removed.map((name) => featureFiles(target, "tool", name)),
+  project.language.features.unregister?.(
+    project,
+    removed.map((name) => project.language.features.files(project, "tool", name)),
   );
   return { removed, staying };
 }
 
 /** The server's name for its first API, unless the owner has settings that begin with it. */
-function freePrefix(target: ProjectDraft, api: string, others: ApiRecord[]): string {
-  const plain = constantCase(target.name);
-  const isUsed = declaredSettings(target).some(({ name }) => name === `${plain}_BASE_URL`);
-  return others.length > 0 || isUsed ? constantCase(`${target.name} ${api}`) : plain;
+function freePrefix(project: Project, api: string, others: ApiRecord[]): string {
+  const plain = constantCase(project.name);
+  const isUsed = declaredSettings(project).some(({ name }) => name === `${plain}_BASE_URL`);
+  return others.length > 0 || isUsed ? constantCase(`${project.name} ${api}`) : plain;
 }
 
 function declareSettings(
-  target: ProjectDraft,
+  project: Project,
   plan: ApiPlan,
   urlSetting: string,
   credentials: NamedCredential[],
@@ -219,46 +216,35 @@ function declareSettings(
     ...credentials.flatMap(settingsOf),
     TIMEOUT,
   ]) {
-    declareSetting(target, setting);
+    declareSetting(project, setting);
   }
 }
 
 function namesIn(
-  target: ProjectDraft,
+  project: Project,
   plan: ApiPlan,
   earlier: Record<string, string>,
 ): Map<string, string> {
-  const files = [sourcePath(target, "tools/"), "tests/"]
-    .flatMap((folder) => target.draft.list(folder))
+  const files = [sourcePath(project, "tools/"), "tests/"]
+    .flatMap((folder) => project.draft.list(folder))
     .filter((path) => /\.(test\.ts|py)$|^src/.test(path));
   // A name that a language reserves has a file that ends in "tool".
   const stems = files
     .map((path) => path.replace(/^.*\/(test_)?|\.[^/]*$/g, ""))
     .flatMap((stem) => [stem, stem.replace(/^([a-z\d]+)[_-]tool$/, "$1")]);
-  const taken = [...definedFeatures(target, "tool").keys(), ...stems];
-  return nameTools(plan.operations, { longest: longestName(target.name), earlier, taken });
+  const taken = [...definedFeatures(project, "tool").keys(), ...stems];
+  return nameTools(plan.operations, { longest: longestName(project.name), earlier, taken });
 }
 
-function documentApi(target: ProjectDraft): void {
-  const { language } = target;
-  const values = {
-    folder: sourcePath(target, ""),
-    mock: language === "python" ? "mock_api.py" : "mock-api.ts",
-  };
+function documentApi(project: Project): void {
+  const writer = WRITERS[project.language.id];
+  const values = { folder: project.sourceFolder, mock: writer.mockFile };
   for (const page of ["AGENTS.md", "README.md"]) {
-    appendOnce(
-      target,
+    project.draft.appendOnce(
       page,
       /add openapi/,
       renderTemplate(`shared/openapi-notes/${page}.hbs`, values),
     );
   }
-  const fixtures = language === "python" && hasTests(target) && target.draft.read(FIXTURES);
-  if (fixtures && !fixtures.includes("mock_api")) {
-    const operator = /^pytest_plugins\b/m.test(fixtures) ? "+=" : "=";
-    target.draft.write(
-      FIXTURES,
-      `${fixtures.trimEnd()}\n\n\npytest_plugins ${operator} ["mock_api"]\n`,
-    );
-  }
+  if (hasTestClient(project)) writer.registerMock?.(project.draft);
 }

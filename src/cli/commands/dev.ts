@@ -3,22 +3,45 @@ import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { serverNameFrom } from "../../clients/names.ts";
-import type { DevFlags } from "../../commands/dev.ts";
-import { INSPECTOR } from "../../languages/commands.ts";
 import { requireTool } from "../../languages/install-step.ts";
 import { openProject } from "../../project/open.ts";
-import { knownSecrets, outputExcerpt } from "../../targets/secrets.ts";
-import type { Context, Report } from "../../util/context.ts";
-import { CliError } from "../../util/errors.ts";
+import { INSPECTOR } from "../../server/inspector.ts";
+import { knownSecrets } from "../../targets/secrets.ts";
+import type { Report } from "../../util/context.ts";
+import { CliError, UsageError } from "../../util/errors.ts";
+import type { FlagsOf, OptionTable } from "../../util/options.ts";
 import { killTree, startProcess } from "../../util/process.ts";
+import type { CliContext, CommandSpec } from "../command.ts";
 import { ensurePrepared } from "../steps.ts";
+
+const OPTIONS = {
+  port: {
+    value: "<port>",
+    description: "the Inspector's port (default: 6274, or a free one)",
+    parse: parsePort,
+  },
+  open: { negated: true, description: "print the address, and open no browser" },
+} satisfies OptionTable;
+
+type DevFlags = FlagsOf<typeof OPTIONS>;
+
+export const command: CommandSpec = {
+  arguments: [
+    {
+      name: "[dir]",
+      description: "a project's folder or a server's script (default: this folder)",
+    },
+  ],
+  options: OPTIONS,
+  run: dev,
+};
 
 const LOOPBACK = "127.0.0.1";
 const USUAL_PORT = 6274;
 const KEPT_OUTPUT_LENGTH = 16 * 1024;
 
 export async function dev(
-  context: Context,
+  context: CliContext,
   dir: string | undefined,
   flags: DevFlags,
 ): Promise<Report> {
@@ -50,8 +73,9 @@ export async function dev(
     // Once it is up, Ctrl-C is the usual way to end it.
     if (url && (signal.aborted || !failed)) return { ok: true };
     signal.throwIfAborted();
+    context.redactor.add(knownSecrets(entry, host));
     throw new CliError("inspector-failed", `${INSPECTOR} stopped.`, {
-      evidence: outputExcerpt(output, knownSecrets(entry, host)),
+      output,
       hint: "The inspect and call commands work without it.",
     });
   } finally {
@@ -59,7 +83,12 @@ export async function dev(
   }
 }
 
-function startInspector({ host, signal }: Context, cwd: string, config: string, flags: DevFlags) {
+function startInspector(
+  { host, signal }: CliContext,
+  cwd: string,
+  config: string,
+  flags: DevFlags,
+) {
   signal.throwIfAborted();
   const env = {
     ...host.env,
@@ -108,4 +137,10 @@ function tryPort(port: number): Promise<number | undefined> {
       server.close(() => resolve(given));
     });
   });
+}
+
+function parsePort(typed: string): number {
+  const port = Number(typed);
+  if (Number.isInteger(port) && port >= 1 && port <= 65_535) return port;
+  throw new UsageError("--port takes a whole number from 1 to 65535.");
 }

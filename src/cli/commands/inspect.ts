@@ -1,4 +1,3 @@
-import { type TargetFlags, WAIT_SECONDS } from "../../commands/target-flags.ts";
 import { MODERN_REVISION } from "../../mcp/connect.ts";
 import { listAll } from "../../mcp/lists.ts";
 import type { ProbeAction } from "../../mcp/probe.ts";
@@ -6,19 +5,45 @@ import { survey } from "../../mcp/survey.ts";
 import { parametersOf, typeName } from "../../schema/parameters.ts";
 import { estimateTokens } from "../../schema/tokens.ts";
 import { resolveTarget } from "../../targets/resolve.ts";
-import { maskedData } from "../../targets/secrets.ts";
-import type { Context, Report } from "../../util/context.ts";
+import type { Report } from "../../util/context.ts";
 import { type Fields, isFields } from "../../util/json.ts";
+import type { FlagsOf, OptionTable } from "../../util/options.ts";
 import { printable } from "../../util/text.ts";
+import type { CliContext, CommandSpec } from "../command.ts";
+import {
+  jsonOption,
+  TARGET_HELP,
+  targetOptions,
+  WAIT_SECONDS,
+  wireOption,
+  yesOption,
+} from "../options.ts";
 import { sessionWith } from "../session.ts";
 import { paint } from "../ui/paint.ts";
+
+const OPTIONS = {
+  ...targetOptions(WAIT_SECONDS.start),
+  wire: wireOption,
+  yes: yesOption,
+  json: jsonOption,
+} satisfies OptionTable;
+
+type InspectFlags = FlagsOf<typeof OPTIONS>;
+
+export const command: CommandSpec = {
+  usage: "[options] [target | -- COMMAND ARG...]",
+  arguments: [{ name: "[target]", description: `${TARGET_HELP} (default: this folder)` }],
+  options: OPTIONS,
+  takesCommandLine: true,
+  run: inspect,
+};
 
 const ERA_NAMES = { legacy: "legacy (initialize)", modern: `modern (${MODERN_REVISION})` };
 
 export async function inspect(
-  context: Context,
+  context: CliContext,
   typed: string | undefined,
-  flags: TargetFlags,
+  flags: InspectFlags,
 ): Promise<Report> {
   const target = await resolveTarget(context, typed, flags);
   const session = sessionWith(context, target, flags, WAIT_SECONDS.start);
@@ -27,7 +52,7 @@ export async function inspect(
   session.warnOfNoise(outcome);
 
   const { eras } = outcome;
-  const offer = maskedData(outcome.value, session.secrets);
+  const offer = context.redactor.maskData(outcome.value);
   const { server, instructions, startMs, tools, resources, resourceTemplates, prompts } = offer;
   const tokens = estimateTokens(tools);
   const lines = [

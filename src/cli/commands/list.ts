@@ -4,13 +4,29 @@ import { allLocations, readAll } from "../../clients/inventory.ts";
 import { type ConfigLocation, labelsOf, selectedLocations } from "../../clients/locations.ts";
 import { maskedWords } from "../../clients/secrets.ts";
 import { fromFields, isDisabled, valuesOf } from "../../clients/shape.ts";
-import type { ListFlags } from "../../commands/list.ts";
 import { isHttp } from "../../server/entry.ts";
-import type { Context, Report } from "../../util/context.ts";
+import type { Report } from "../../util/context.ts";
+import type { FlagsOf, OptionTable } from "../../util/options.ts";
 import { shellLine } from "../../util/shell.ts";
 import { listed, printable } from "../../util/text.ts";
-import { selectionOf } from "../register.ts";
+import { selectionOf } from "../client-selection.ts";
+import type { CliContext, CommandSpec } from "../command.ts";
+import { clientOption, configOption, jsonOption, scopeOption } from "../options.ts";
 import { renderTable } from "../ui/table.ts";
+
+const OPTIONS = {
+  client: clientOption("only these"),
+  scope: scopeOption("only user, project or local"),
+  config: configOption,
+  json: jsonOption,
+} satisfies OptionTable;
+
+type ListFlags = FlagsOf<typeof OPTIONS>;
+
+export const command: CommandSpec = {
+  options: OPTIONS,
+  run: list,
+};
 
 /** One server in one client, with the names of its variables or headers but not their values. */
 interface Row {
@@ -27,7 +43,7 @@ interface Row {
   headers?: string[];
 }
 
-export async function list(context: Context, flags: ListFlags): Promise<Report> {
+export async function list(context: CliContext, flags: ListFlags): Promise<Report> {
   const { ui, host } = context;
   const roots = { host, projectDir: host.cwd };
   const locations = flags.config
@@ -40,7 +56,7 @@ export async function list(context: Context, flags: ListFlags): Promise<Report> 
       locations.map((location) => describe(name, raw, location)),
     ),
   );
-  servers.sort((a, b) => (a.name === b.name ? 0 : a.name < b.name ? -1 : 1));
+  servers.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
   const rows = servers.map(({ name, label, scope, state, url, command, args = [] }) => [
     name,
     label,

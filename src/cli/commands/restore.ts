@@ -3,17 +3,48 @@ import { CLIENT_IDS } from "../../clients/ids.ts";
 import { allLocations } from "../../clients/inventory.ts";
 import { type ConfigLocation, selectedLocations } from "../../clients/locations.ts";
 import { isBorrowed, refuseSurprisingOwners } from "../../clients/sharing.ts";
-import type { RestoreFlags } from "../../commands/restore.ts";
 import { type Backup, copyOf } from "../../config/backups.ts";
 import { applyUndo, lastChanges, planUndo, type Undo } from "../../config/undo.ts";
-import type { Context, Report } from "../../util/context.ts";
+import type { Report } from "../../util/context.ts";
 import { CliError, UsageError } from "../../util/errors.ts";
 import { realPathOf, resolveTyped } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
+import type { FlagsOf, OptionTable } from "../../util/options.ts";
 import { NAME } from "../../util/self.ts";
 import { listed, printable, shownPath } from "../../util/text.ts";
-import { selectionOf, waitForClientsToQuit } from "../register.ts";
+import { selectionOf } from "../client-selection.ts";
+import type { CliContext, CommandSpec } from "../command.ts";
+import {
+  clientOption,
+  configOption,
+  dryRunOption,
+  jsonOption,
+  scopeOption,
+  yesOption,
+} from "../options.ts";
+import { waitForClientsToQuit } from "../register.ts";
 import { entryDiff } from "../views/registrations.ts";
+
+const OPTIONS = {
+  client: clientOption("undo the last change in these"),
+  scope: scopeOption("user (the default with --client), project or local"),
+  config: configOption,
+  keepEdits: { description: "if the file was edited since, put back only the entry" },
+  force: {
+    description: "if the file was edited since, put back all of it",
+    conflicts: "keepEdits",
+  },
+  dryRun: dryRunOption,
+  yes: yesOption,
+  json: jsonOption,
+} satisfies OptionTable;
+
+type RestoreFlags = FlagsOf<typeof OPTIONS>;
+
+export const command: CommandSpec = {
+  options: OPTIONS,
+  run: restore,
+};
 
 const ACTION_VERBS = {
   add: "adding",
@@ -26,7 +57,7 @@ const ONE_RUN_MS = 2000;
 
 const describeChange = ({ action, name }: Backup) => `${ACTION_VERBS[action]} "${printable(name)}"`;
 
-export async function restore(context: Context, flags: RestoreFlags): Promise<Report> {
+export async function restore(context: CliContext, flags: RestoreFlags): Promise<Report> {
   const { ui, host } = context;
   if (!flags.dryRun) ui.intro(`${NAME} restore`);
   const backups = await chooseBackups(context, flags);
@@ -67,7 +98,7 @@ function outcomeOf({ backup, state, former }: Undo, content: Buffer | undefined,
   return `Undid ${describeChange(backup)} in ${path}${content === former ? "" : ", and kept later edits"}.`;
 }
 
-async function chooseBackups(context: Context, flags: RestoreFlags): Promise<Backup[]> {
+async function chooseBackups(context: CliContext, flags: RestoreFlags): Promise<Backup[]> {
   const { ui, host } = context;
   const roots = { host, projectDir: host.cwd };
   const changes = lastChanges(host);
@@ -118,7 +149,7 @@ async function chooseBackups(context: Context, flags: RestoreFlags): Promise<Bac
 }
 
 /** Each named client's files. One that it borrows counts only when its own have no change to undo. */
-async function filesOfClients(context: Context, flags: RestoreFlags, changes: Backup[]) {
+async function filesOfClients(context: CliContext, flags: RestoreFlags, changes: Backup[]) {
   const roots = { host: context.host, projectDir: context.host.cwd };
   const selection = selectionOf(context, flags.client ?? [], flags);
   const isChanged = ({ path }: ConfigLocation) =>
@@ -143,7 +174,7 @@ function withOnlyEntryUndone({ backup, entries: { now }, keepingEdits }: Undo): 
 }
 
 /** What the file is to hold. Edits made since our change go only if the person says so. */
-async function contentFor({ ui, host }: Context, undo: Undo, flags: RestoreFlags) {
+async function contentFor({ ui, host }: CliContext, undo: Undo, flags: RestoreFlags) {
   if (undo.state !== "edited" || flags.force) return undo.former;
   if (flags.keepEdits) return withOnlyEntryUndone(undo);
   const message = `${shownPath(undo.backup.path, host)} has been edited since ${describeChange(undo.backup)}.`;
@@ -159,7 +190,7 @@ async function contentFor({ ui, host }: Context, undo: Undo, flags: RestoreFlags
   return choice === "file" ? undo.former : withOnlyEntryUndone(undo);
 }
 
-async function preview({ ui, host }: Context, undos: Undo[], flags: RestoreFlags) {
+async function preview({ ui, host }: CliContext, undos: Undo[], flags: RestoreFlags) {
   const previews = [];
   for (const undo of undos) {
     const { file, backup, entries, state, otherServers } = undo;

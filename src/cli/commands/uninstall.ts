@@ -4,20 +4,47 @@ import { allLocations, type ConfigReading, readAll } from "../../clients/invento
 import { type ConfigLocation, labelsOf, selectedLocations } from "../../clients/locations.ts";
 import { planRemoval } from "../../clients/plan.ts";
 import { isBorrowed, ownersOf, refuseSurprisingOwners } from "../../clients/sharing.ts";
-import type { UninstallFlags } from "../../commands/uninstall.ts";
-import type { Context, Report } from "../../util/context.ts";
+import type { Report } from "../../util/context.ts";
 import { CliError, UsageError } from "../../util/errors.ts";
 import { own } from "../../util/json.ts";
+import type { FlagsOf, OptionTable } from "../../util/options.ts";
 import { NAME } from "../../util/self.ts";
 import { listed, shownPath } from "../../util/text.ts";
 import { notGiven } from "../../util/ui.ts";
-import { applyRegistration, previewRegistration, selectionOf } from "../register.ts";
+import { selectionOf } from "../client-selection.ts";
+import type { CliContext, CommandSpec } from "../command.ts";
+import {
+  clientOption,
+  configOption,
+  dryRunOption,
+  jsonOption,
+  scopeOption,
+  yesOption,
+} from "../options.ts";
+import { applyRegistration, previewRegistration } from "../register.ts";
 import { showRegistrations } from "../views/registrations.ts";
+
+const OPTIONS = {
+  client: clientOption("remove it from these"),
+  scope: scopeOption("user (the default with --client), project or local"),
+  config: configOption,
+  dryRun: dryRunOption,
+  yes: yesOption,
+  json: jsonOption,
+} satisfies OptionTable;
+
+type UninstallFlags = FlagsOf<typeof OPTIONS>;
+
+export const command: CommandSpec = {
+  arguments: [{ name: "<name>", description: "the server's name, as `list` shows it" }],
+  options: OPTIONS,
+  run: uninstall,
+};
 
 type Found = ConfigReading & { error?: undefined };
 
 export async function uninstall(
-  context: Context,
+  context: CliContext,
   name: string,
   flags: UninstallFlags,
 ): Promise<Report> {
@@ -45,7 +72,7 @@ function holding(name: string, readings: ConfigReading[]): Found[] {
 const serversIn = ({ config, locations }: ConfigReading) =>
   config ? entriesOf(config, locations[0]) : {};
 
-const readEverywhere = ({ host }: Context) =>
+const readEverywhere = ({ host }: CliContext) =>
   readAll(allLocations(CLIENT_IDS, { host, projectDir: host.cwd }));
 
 /** Where the server is, as the flags that would remove it. */
@@ -59,7 +86,7 @@ function flagsFor(found: Found[]): string {
   return listed(each, "or");
 }
 
-async function inNamedClients(context: Context, name: string, flags: UninstallFlags) {
+async function inNamedClients(context: CliContext, name: string, flags: UninstallFlags) {
   const { host, ui } = context;
   const selection = selectionOf(context, flags.client ?? [], flags);
   const locations = selectedLocations(selection, { host, projectDir: host.cwd }).flat();
@@ -77,7 +104,7 @@ async function inNamedClients(context: Context, name: string, flags: UninstallFl
 }
 
 /** A client's entry in a file that it borrows goes only when it has none in its own. */
-async function sparingOwners({ ui, host }: Context, found: Found[], named: ClientId[]) {
+async function sparingOwners({ ui, host }: CliContext, found: Found[], named: ClientId[]) {
   const roots = { host, projectDir: host.cwd };
   const hasOwn = ({ client }: ConfigLocation) =>
     found.some(({ locations }) =>
@@ -99,7 +126,7 @@ async function sparingOwners({ ui, host }: Context, found: Found[], named: Clien
   return chosen;
 }
 
-async function chosenAtPrompt(context: Context, name: string, { scope }: UninstallFlags) {
+async function chosenAtPrompt(context: CliContext, name: string, { scope }: UninstallFlags) {
   const { ui, host } = context;
   const readings = await readEverywhere(context);
   for (const { error } of readings) if (error) ui.warn(error.message);

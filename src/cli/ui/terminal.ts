@@ -1,13 +1,13 @@
 import * as clack from "@clack/prompts";
 import { Cancelled } from "../../util/errors.ts";
-import type { Choice, Display, Prompts } from "../../util/ui.ts";
+import type { Choice, Prompts } from "../../util/ui.ts";
 import { paint } from "./paint.ts";
-import { describeError, plainDisplay } from "./plain.ts";
+import { describeError, type ErrorDisplay, plainDisplay } from "./plain.ts";
 
 const output = process.stderr;
 
 /** Clack's connected look from `intro` on. Commands that only report have none, and stay plain. */
-export function terminalDisplay(): Display {
+export function terminalDisplay(): ErrorDisplay {
   let framed = false;
   const inFrame =
     <Args extends unknown[]>(plain: (...args: Args) => void, fancy: (...args: Args) => void) =>
@@ -28,7 +28,7 @@ export function terminalDisplay(): Display {
       clack.log.success(`${paint("bold", title)}\n${body}`, { output }),
     ),
     error: inFrame(plainDisplay.error, (error) => {
-      if (error instanceof Cancelled) return clack.cancel(error.message, { output });
+      if (error.code === "cancelled") return clack.cancel(error.message, { output });
       clack.log.error(describeError(error), { output });
       clack.outro(paint("red", "Stopped."), { output });
     }),
@@ -59,37 +59,39 @@ function spin(title: string, framed: boolean): () => void {
   };
 }
 
-export function terminalPrompts(signal: AbortSignal): Prompts {
-  const common = { output, signal };
+export function terminalPrompts(signal: AbortSignal, mask: (text: string) => string): Prompts {
+  const common = (message: string) => ({ output, signal, message: mask(message) });
   const answer = async <Value>(prompt: Promise<Value>) => {
     const value = await prompt;
     if (clack.isCancel(value)) throw new Cancelled();
     return value as Exclude<Value, symbol>;
   };
   const asOptions = <Value extends string>(choices: Choice<Value>[]) =>
-    choices as clack.Option<Value>[];
+    choices.map(({ value, label, hint }) => ({
+      value,
+      label: mask(label),
+      hint: hint && mask(hint),
+    })) as clack.Option<Value>[];
 
   return {
     async text({ message, fallback = "", validate }) {
       const settle = (typed = "") => typed.trim() || fallback;
       const prompt = clack.text({
-        ...common,
-        message,
+        ...common(message),
         placeholder: fallback,
         defaultValue: fallback,
         validate: (typed) => validate?.(settle(typed)),
       });
       return settle(await answer(prompt));
     },
-    secret: async (message) => (await answer(clack.password({ ...common, message }))) ?? "",
-    confirm: (message, initialValue) => answer(clack.confirm({ ...common, message, initialValue })),
+    secret: async (message) => (await answer(clack.password({ ...common(message) }))) ?? "",
+    confirm: (message, initialValue) => answer(clack.confirm({ ...common(message), initialValue })),
     one: (message, choices, initialValue) =>
-      answer(clack.select({ ...common, message, options: asOptions(choices), initialValue })),
+      answer(clack.select({ ...common(message), options: asOptions(choices), initialValue })),
     many: (message, choices, initialValues) =>
       answer(
         clack.multiselect({
-          ...common,
-          message,
+          ...common(message),
           options: asOptions(choices),
           initialValues,
           required: false,
@@ -98,8 +100,7 @@ export function terminalPrompts(signal: AbortSignal): Prompts {
     search: (message, choices, initialValues) =>
       answer(
         clack.autocompleteMultiselect({
-          ...common,
-          message,
+          ...common(message),
           options: asOptions(choices),
           initialValues,
         }),

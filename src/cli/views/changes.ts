@@ -26,11 +26,11 @@ export function describeChanges(
 }
 
 /** For a dry run: prints what would happen to each file. */
-export async function showChanges(
+export function showChanges(
   { ui, host }: { ui: Ui; host: Host },
   dir: string,
   changes: FileChange[],
-): Promise<ChangeSummary[]> {
+): ChangeSummary[] {
   ui.print(`In ${shownPath(dir, host)}:\n${describeChanges(changes, process.stdout)}\n`);
   return changes.map(summarize);
 }

@@ -2,19 +2,19 @@ import type { ConfigRoots } from "../../clients/client.ts";
 import { clientOf } from "../../clients/table.ts";
 import type { Check } from "../../doctor/check.ts";
 import { isError } from "../../doctor/finding.ts";
-import { redact } from "../../secrets/redact.ts";
-import { knownSecrets, outputExcerpt } from "../../targets/secrets.ts";
+import type { Redactor } from "../../secrets/redactor.ts";
 import type { Host } from "../../util/host.ts";
 import { selfCommand } from "../../util/self.ts";
 import { counted, indent, printable, shownPath } from "../../util/text.ts";
+import { outputExcerpt } from "../ui/excerpt.ts";
 import { paint } from "../ui/paint.ts";
 
 const LONGEST_MESSAGE = 1000;
 
 type Reported = ReturnType<typeof reportOf>;
 
-/** A case with no secret in it, as `--json` prints it. */
-export function reportOf(found: Check, roots: ConfigRoots) {
+/** A check as `--json` prints it. */
+export function reportOf(found: Check, roots: ConfigRoots, redactor: Redactor) {
   const {
     server = null,
     location,
@@ -25,8 +25,6 @@ export function reportOf(found: Check, roots: ConfigRoots) {
     repairEdit,
     needsConsent,
   } = found;
-  const secrets =
-    findings.length > 0 ? entries.flatMap((entry) => knownSecrets(entry, roots.host)) : [];
   const origin = {
     server,
     client: location?.client.id,
@@ -40,13 +38,14 @@ export function reportOf(found: Check, roots: ConfigRoots) {
     code: finding.code,
     severity: finding.severity,
     ...origin,
-    message: redact(finding.message, secrets).slice(0, LONGEST_MESSAGE),
-    evidence: outputExcerpt(finding.evidence, secrets),
-    fix: redact(finding.fix, secrets),
+    message: redactor.maskAll(finding.message).slice(0, LONGEST_MESSAGE),
+    evidence: outputExcerpt(finding.evidence, redactor),
+    fix: finding.fix,
     fixable: Boolean(repairEdit?.([finding])),
     log,
   }));
-  const state = findings.some(isError) ? "failed" : answer ? "ok" : "not started";
+  const outcome = answer ? "ok" : "not started";
+  const state = findings.some(isError) ? "failed" : outcome;
   return {
     summary: { ...origin, state, reason: skipped, ...answer },
     findings: reported,
@@ -61,11 +60,7 @@ const indented = (text: string, by: number) => indent(printable(text), by);
 const shownName = (server: string | null) => printable(server ?? "Config").replace(/\s/g, " ");
 const isLegacyOnly = ({ code }: Reported["findings"][number]) => code === "legacy-only";
 
-export async function describeChecks(
-  checks: Reported[],
-  host: Host,
-  isFixing: boolean,
-): Promise<string> {
+export function describeChecks(checks: Reported[], host: Host, isFixing: boolean): string {
   if (checks.length === 0) return "No servers were found, in this folder or in any client.";
   const groups = alike(checks);
   const findings = groups.flatMap(([{ findings }]) => findings);
@@ -74,15 +69,16 @@ export async function describeChecks(
   // Most servers in use have this one, and work, so it is said once for them all.
   const legacy = findings.filter(isLegacyOnly);
   const names = [...new Set(legacy.map(({ server }) => shownName(server)))];
+  const all = fixable > 1 ? "them" : "it";
   const closing = [
     legacy[0] &&
       `${colour("yellow", "warning legacy-only")} (${names.join(", ")}): ${legacy[0].message}`,
     `${counted(errors, "error")}, ${counted(findings.length - errors, "warning")}.`,
     fixable > 0 &&
       !isFixing &&
-      `Add --fix to repair ${fixable === findings.length ? (fixable > 1 ? "them" : "it") : `${fixable} of them`}.`,
+      `Add --fix to repair ${fixable === findings.length ? all : `${fixable} of them`}.`,
     checks.some(({ needsConsent }) => needsConsent) &&
-      `If you trust this folder, start its servers with: ${await selfCommand(host, ["doctor", "."])}`,
+      `If you trust this folder, start its servers with: ${selfCommand(host, ["doctor", "."])}`,
   ];
   // What needs attention comes last, where it stays in sight.
   const weight = ({ findings }: Reported) =>
@@ -95,7 +91,7 @@ export async function describeChecks(
 
 type Group = [Reported, ...Reported[]];
 
-/** One fault of a server that several clients start is told once. */
+/** Groups the checks of one server in several clients, where their findings are the same. */
 function alike(checks: Reported[]): Group[] {
   const groups = new Map<unknown, Group>();
   for (const one of checks) {

@@ -7,10 +7,11 @@ import { isDisabled } from "../../clients/shape.ts";
 import { type ConfigFile, loadFormat } from "../../config/config.ts";
 import type { EntryEdit } from "../../config/write.ts";
 import { MASK } from "../../secrets/redact.ts";
-import type { Context } from "../../util/context.ts";
 import type { Host } from "../../util/host.ts";
 import { differingKeys, type Fields, isFields, own } from "../../util/json.ts";
 import { listed, printable, shownPath } from "../../util/text.ts";
+import type { CliContext } from "../command.ts";
+import { renderDiff } from "../ui/diff.ts";
 
 /** What happened to one file. It holds no secret, and is what `--json` prints. */
 export interface Registration {
@@ -102,7 +103,7 @@ export function nextSteps(registrations: Registration[]): string[] {
   return [...new Set(registrations.flatMap(({ next }) => next))];
 }
 
-export function showRegistrations({ ui, host }: Context, registrations: Registration[]): void {
+export function showRegistrations({ ui, host }: CliContext, registrations: Registration[]): void {
   ui.success(describeRegistrations(registrations, host));
   const steps = nextSteps(registrations);
   if (steps.length > 0) ui.section("Next", steps.join("\n"));
@@ -124,7 +125,6 @@ export async function entryDiff(
   [old, entry]: [unknown, unknown],
   host: Host,
 ): Promise<string> {
-  const { renderDiff } = await import("../ui/diff.ts");
   const [before, after] = [old, entry].map((side) =>
     isFields(side) ? maskedFields(side, true) : undefined,
   );

@@ -1,7 +1,7 @@
 // Why a Node server ended before it answered.
 
 import { dirname } from "node:path";
-import { parsePackageJson } from "../../languages/typescript/open.ts";
+import { parsePackageJson } from "../../languages/typescript/manifest.ts";
 import { lastingNode } from "../../server/interpreter.ts";
 import { NODE } from "../../server/scripts.ts";
 import type { LocalTarget } from "../../targets/target.ts";

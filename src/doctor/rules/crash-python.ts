@@ -39,7 +39,7 @@ function otherPython({ target, runtime }: Crash, message: string): Finding | und
   return error("python-wrong", message, fix, { repair: withCommand(python) });
 }
 
-export function pythonPackage(crash: Crash) {
+export function missingPythonPackage(crash: Crash) {
   const module = crash.output.match(/No module named '?([\w.]+)/)?.[1];
   if (!module) return undefined;
   const { project, entry } = crash.target;

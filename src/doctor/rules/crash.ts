@@ -2,6 +2,7 @@
 
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { MANIFESTS } from "../../project/open.ts";
 import { isSecretName } from "../../secrets/names.ts";
 import { clientLabelOf, type LocalTarget } from "../../targets/target.ts";
 import { isFile, readText } from "../../util/files.ts";
@@ -12,7 +13,7 @@ import { error, type Finding } from "../finding.ts";
 import { duplicateFinding } from "./answer.ts";
 import { argumentFinding } from "./command.ts";
 import { nodePackage, oldNode } from "./crash-node.ts";
-import { oldPython, oldPythonSdk, pythonPackage } from "./crash-python.ts";
+import { missingPythonPackage, oldPython, oldPythonSdk } from "./crash-python.ts";
 import { wantedFolder } from "./paths.ts";
 
 type Rule = (crash: Crash) => Promise<Finding | undefined> | Finding | undefined;
@@ -30,7 +31,7 @@ const RULES: Rule[] = [
   oldPython,
   workingFolder,
   shellVariable,
-  pythonPackage,
+  missingPythonPackage,
   nodePackage,
   namedVariable,
 ];
@@ -46,7 +47,7 @@ export async function crashCause(crash: Crash): Promise<Finding | undefined> {
 async function workingFolder({ target, worksWith }: Crash) {
   if (target.entry.cwd) return undefined;
   const script = scriptOf(target);
-  const marks = ["package.json", "pyproject.toml"].map((name) => nearScript(target, name));
+  const marks = MANIFESTS.map((name) => nearScript(target, name));
   const folders = [
     wantedFolder(target),
     target.namedDir,

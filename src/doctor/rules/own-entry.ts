@@ -2,8 +2,8 @@
 
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
-import { projectAround } from "../../generate/open.ts";
-import { NODE_LAUNCHER, type Project, PYTHON_LAUNCHER } from "../../languages/project.ts";
+import { type Project, sourcePath } from "../../languages/language.ts";
+import { projectAround } from "../../project/open.ts";
 import type { StdioEntry } from "../../server/entry.ts";
 import type { LocalTarget } from "../../targets/target.ts";
 import { orElse } from "../../util/errors.ts";
@@ -17,20 +17,16 @@ import { mainPathOf, wantedFolder } from "./paths.ts";
 /** Words that only say how to run a script. Any other is the person's own, and must not be lost. */
 const RUNNER_WORD = /^(run|start|python3?|tsx|-y|--yes)$/;
 
-const launcherOf = ({ language }: Project) =>
-  language === "python" ? PYTHON_LAUNCHER : NODE_LAUNCHER;
-
 /** Other servers may be kept in the project's folder, or be started there. */
 function startsProject(target: LocalTarget, project: Project): boolean {
   const { command, args } = target.entry;
   if (!args.every((arg) => arg === mainPathOf(target.entry) || RUNNER_WORD.test(arg))) return false;
   const script = scriptOf(target);
   if (!script) return /(^|[\\/])(p?npm|yarn|bun)(\.\w+)?$/i.test(command) && args.includes("start");
-  const modules = ["stdio", "server"].flatMap((name) => [
-    `src/${name}.ts`,
-    `src/${project.record?.package}/${name}.py`,
-  ]);
-  return [launcherOf(project), "dist/stdio.js", ...modules].some(
+  const modules = ["stdio", "server"].map((name) =>
+    sourcePath(project, name + project.language.extension),
+  );
+  return [project.language.launcher, "dist/stdio.js", ...modules].some(
     (file) => join(project.dir, file) === script,
   );
 }
@@ -71,10 +67,10 @@ export async function elsewhereFinding(
     const message = `It runs ${script}, so an edit in this folder does not reach it.`;
     return warning("other-copy", message, "To run this one, use the install command with --force.");
   }
-  const wasLauncher = script.replaceAll("\\", "/").endsWith(`/${launcherOf(project)}`);
+  const wasLauncher = script.replaceAll("\\", "/").endsWith(`/${project.language.launcher}`);
   if (!wasLauncher || existsSync(dirname(script)) || !project.isReady()) return undefined;
   const own = await project.entry(runtime);
-  const launcher = join(project.dir, launcherOf(project));
+  const launcher = join(project.dir, project.language.launcher);
   // A Python project's interpreter has moved with it.
   const isCommandGone = isAbsolute(entry.command) && !existsSync(entry.command);
   const repair = (written: StdioEntry) => ({

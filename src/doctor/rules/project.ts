@@ -2,39 +2,34 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { targetOf } from "../../generate/open.ts";
-import { projectCommands } from "../../languages/commands.ts";
-import type { Project } from "../../languages/project.ts";
-import { openNodeProject, parsePackageJson } from "../../languages/typescript/open.ts";
+import { Draft } from "../../draft/draft.ts";
+import type { Project } from "../../languages/language.ts";
+import { typescript } from "../../languages/typescript/index.ts";
+import { PACKAGE_JSON } from "../../languages/typescript/manifest.ts";
+import { openDraft } from "../../project/open.ts";
 import { neededSecrets } from "../../project/settings.ts";
 import { ENV_FILE, envFileText, readEnv } from "../../secrets/env-file.ts";
 import { CliError, orElse } from "../../util/errors.ts";
-import { readText } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import { listed } from "../../util/text.ts";
 import { error, type Finding, warning } from "../finding.ts";
 
 export function notInstalled(project: Project, host: Host): Finding {
-  const { dir, language, packageManager, record } = project;
-  const manifest = join(dir, "package.json");
-  const hasBuild =
-    language === "typescript" &&
-    existsSync(manifest) &&
-    parsePackageJson(readText(manifest), manifest).scripts?.build;
+  const { dir, language, packageManager, record, hasBuild } = project;
   if (hasBuild && !record) return notBuilt("The project", dir, host);
-  const { install } = projectCommands(language, packageManager, host.platform);
+  const { install } = language.commands(packageManager, host.platform);
   const how = packageManager === "pip" ? "Install them into a .venv" : `Run ${install}`;
   const message = "The project's dependencies are not installed.";
   return error("dependencies-missing", message, `${how} in ${dir}.`);
 }
 
 /** A generated server starts without its secrets, and only some of its tools then fail. */
-export function secretsFinding(project: Project, given: string[], host: Host): Finding | undefined {
+export function secretsFinding(project: Project, given: string[]): Finding | undefined {
   if (!project.record) return undefined;
   const file = join(project.dir, ENV_FILE);
   const stored = readEnv(envFileText(file));
   // A file that we cannot read must not hold up the rest.
-  const needed = orElse(() => neededSecrets(targetOf(project, host)), []);
+  const needed = orElse(() => neededSecrets(project), []);
   const unset = needed.filter((name) => !stored.has(name) && !given.includes(name));
   if (unset.length === 0) return undefined;
   const message = `Tools that need ${listed(unset, "or")} fail until there is a value.`;
@@ -44,7 +39,9 @@ export function secretsFinding(project: Project, given: string[], host: Host): F
 export function notBuilt(what: string, dir: string, host: Host): Finding {
   try {
     // Given a file that is there as its script, only its dependencies can be lacking.
-    const { isReady, packageManager } = openNodeProject(dir, host, join(dir, "package.json"));
+    const { isReady, packageManager } = openDraft(typescript, new Draft(dir), host, {
+      script: join(dir, PACKAGE_JSON),
+    });
     const [lack, first] = isReady()
       ? ["has not been built", ""]
       : ["needs its dependencies installed, and a build", `${packageManager} install and `];

@@ -1,7 +1,10 @@
-import { pythonText } from "../../generate/literals.ts";
+import { renderTemplate } from "../../draft/templates.ts";
+import type { ToolDescription } from "../../schema/feature.ts";
+import { snakeCase } from "../../util/case.ts";
 import { quote } from "../../util/quote.ts";
 import { indent } from "../../util/text.ts";
-import type { PythonParameter } from "./pydantic.ts";
+import { pythonText, pythonValue } from "./literals.ts";
+import { type PythonParameter, pythonParameters } from "./pydantic.ts";
 
 /** Where each name that generated code may use comes from. */
 export type Imports = Record<string, string>;
@@ -20,6 +23,7 @@ const USUAL_IMPORTS: Imports = {
   ToolAnnotations: "mcp.types",
   server: "..server",
 };
+const IMPORT_SECTIONS = ["standard", "third-party", "local"] as const;
 const STANDARD_LIBRARY = /^(collections|datetime|json|typing|urllib)\b/;
 const STRINGS_AND_COMMENTS = /""".*?"""|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|#[^\n]*/gs;
 const FIELD_NAMES = /^ {4}\w+:/gm;
@@ -36,13 +40,22 @@ export function pythonModule(code: string, imports: Imports = {}): string {
   for (const [name, module] of Object.entries({ ...USUAL_IMPORTS, ...imports })) {
     if (used.has(name)) modules.set(module, [...(modules.get(module) ?? []), name]);
   }
-  const groups: string[][] = [[], [], []];
-  for (const [module, names] of [...modules].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    const group = module.startsWith(".") ? 2 : STANDARD_LIBRARY.test(module) ? 0 : 1;
-    groups[group]?.push(`from ${module} import ${names.sort(constantsFirst).join(", ")}`);
-  }
-  const header = groups.flatMap((lines) => lines.join("\n") || []).join("\n\n");
-  return `${header}\n${/^(@|def |async |class )/.test(code) ? "\n\n" : "\n"}${code.trimEnd()}\n`;
+  const statements = [...modules]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([module, names]) => ({ module, names: names.sort(constantsFirst).join(", ") }));
+  const sections = IMPORT_SECTIONS.map((section) =>
+    statements.filter(({ module }) => sectionOf(module) === section),
+  );
+  return renderTemplate("python/starters/module.py.hbs", {
+    sections: sections.filter((section) => section.length > 0),
+    startsWithDefinition: /^(@|def |async |class )/.test(code),
+    code: code.trimEnd(),
+  });
+}
+
+function sectionOf(module: string): (typeof IMPORT_SECTIONS)[number] {
+  if (module.startsWith(".")) return "local";
+  return STANDARD_LIBRARY.test(module) ? "standard" : "third-party";
 }
 
 function constantsFirst(a: string, b: string): number {
@@ -58,6 +71,8 @@ interface Handler {
   description: string;
   parameters: PythonParameter[];
   returns: string;
+  /** The code of the classes that its parameters use. */
+  classes?: string[];
   body: string;
 }
 
@@ -70,6 +85,7 @@ export function pythonHandler({
   description,
   parameters,
   returns,
+  classes = [],
   body,
 }: Handler): string {
   const fitsDocstring =
@@ -80,15 +96,50 @@ export function pythonHandler({
     ...(fitsDocstring ? [] : [`description=${pythonText(description)}`]),
     ...options.filter((option) => /^\w+=/.test(option)),
   ];
-  const call = `@${decorator}(${all.join(", ")})`;
-  return [
-    call.length <= 100 && !call.includes("\n") ? call : `@${decorator}(${oneEachLine(all)})`,
-    `async def ${identifier}(${oneEachLine(parameters.map(({ code }) => code))}) -> ${returns}:`,
-    ...(fitsDocstring ? [`    """${description}"""`] : []),
-    indent(body, 4),
-  ].join("\n");
+  const onOneLine = all.join(", ");
+  const fits = `@${decorator}(${onOneLine})`.length <= 100 && !onOneLine.includes("\n");
+  return renderTemplate("python/starters/handler.py.hbs", {
+    classes,
+    decorator,
+    options: fits ? onOneLine : oneEachLine(all),
+    identifier,
+    parameters: parameters.map(({ code }) => code),
+    returns,
+    docstring: fitsDocstring && description,
+    body: body.trimEnd(),
+  });
 }
 
 function oneEachLine(items: string[]): string {
   return items.length > 0 ? `\n${indent(items.join(",\n"), 4)},\n` : "";
+}
+
+interface ToolCode {
+  imports?: Imports;
+  returns: string;
+  /** Optional parameters whose absence the body must tell from null. */
+  omittable?: string[];
+  body(parameters: PythonParameter[]): string;
+}
+
+export function pythonTool(tool: ToolDescription, identifier: string, code: ToolCode): string {
+  const classes = new Map<string, string>();
+  const parameters = pythonParameters(tool.inputSchema, classes, code.omittable);
+  const hints = Object.entries(tool.annotations).map(
+    ([hint, value]) => `${snakeCase(hint)}=${pythonValue(value)}`,
+  );
+  const handler = pythonHandler({
+    ...tool,
+    decorator: "server.tool",
+    options: [
+      ...(tool.title ? [`title=${quote(tool.title)}`] : []),
+      `annotations=ToolAnnotations(${hints.join(", ")})`,
+    ],
+    identifier,
+    parameters,
+    returns: code.returns,
+    classes: [...classes.values()],
+    body: code.body(parameters),
+  });
+  return pythonModule(handler, code.imports);
 }

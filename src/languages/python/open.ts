@@ -1,25 +1,20 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { parse } from "smol-toml";
-import { CliError, messageOf } from "../../util/errors.ts";
+import type { Draft } from "../../draft/draft.ts";
+import { CliError } from "../../util/errors.ts";
 import { findUp, isFile, readText } from "../../util/files.ts";
-import type { Host, Runtime } from "../../util/host.ts";
+import type { Host } from "../../util/host.ts";
 import { findOnPath } from "../../util/path-lookup.ts";
-import { type Project, type ProjectRecord, PYTHON_LAUNCHER } from "../project.ts";
-import { installUnlocked, installWithUv } from "./uv.ts";
-import { installWithPip, keepsTestedPins, normalizedName, venvProgram } from "./venv.ts";
-
-export interface Pyproject {
-  project?: {
-    name?: string;
-    description?: string;
-    dependencies?: string[];
-    scripts?: Record<string, string>;
-  };
-  "dependency-groups"?: { dev?: unknown[] };
-  "build-system"?: unknown;
-  tool?: { "create-mcp-server"?: ProjectRecord; poetry?: unknown };
-}
+import type { Match, OpenOptions, ProjectDetails } from "../language.ts";
+import {
+  normalizedName,
+  PYPROJECT,
+  PYTHON_LAUNCHER,
+  type Pyproject,
+  parsePyproject,
+} from "./manifest.ts";
+import { installWithUv } from "./uv.ts";
+import { installWithPip, venvProgram } from "./venv.ts";
 
 const USUAL_SCRIPTS = ["server.py", "mcp_server.py", "main.py", "app.py", "src/server.py"];
 
@@ -27,15 +22,15 @@ export function defaultPythonManager(host: Host): string {
   return findOnPath("uv", host) ? "uv" : "pip";
 }
 
-/** `script` names the file to run, where the manifest should not decide. */
-export function openPythonProject(
-  dir: string,
-  host: Host,
-  script?: string,
-  manager?: string,
-): Project {
-  const file = join(dir, "pyproject.toml");
-  const manifest = existsSync(file) ? parsePyproject(readText(file), file) : {};
+export function detectPythonProject(dir: string): Match | undefined {
+  const isPython = readdirSync(dir).some((name) => name === PYPROJECT || name.endsWith(".py"));
+  return isPython ? "sources" : undefined;
+}
+
+export function openPythonProject(draft: Draft, host: Host, options: OpenOptions): ProjectDetails {
+  const { dir } = draft;
+  const { script } = options;
+  const manifest = parsePyproject(draft.peek(PYPROJECT) ?? "", join(dir, PYPROJECT));
   const record = manifest.tool?.["create-mcp-server"];
   // Ours always has an environment of its own, wherever it lies.
   const venv = record || script === join(dir, PYTHON_LAUNCHER) ? join(dir, ".venv") : findVenv(dir);
@@ -47,16 +42,15 @@ export function openPythonProject(
   const listsElsewhere = !manifest.project?.dependencies?.length && requirementsIn(dir).length > 0;
   const usesPip = (isForPip || listsElsewhere) && !existsSync(join(dir, "uv.lock"));
   const packageManager =
-    manager ?? (manifest.project && !usesPip ? defaultPythonManager(host) : "pip");
+    options.packageManager ?? (manifest.project && !usesPip ? defaultPythonManager(host) : "pip");
   const environment = { dir, venv, manifest };
   const requirements = () =>
     manifest.project?.dependencies?.length ? manifest.project.dependencies : requirementsIn(dir);
 
   return {
-    language: "python",
-    dir,
     name: record?.name ?? manifest.project?.name ?? basename(dir),
     record,
+    sourceFolder: `src/${record?.package ?? ""}/`,
     packageManager,
     isReady() {
       if (!existsSync(python)) return false;
@@ -82,11 +76,6 @@ export function openPythonProject(
       }
       await (packageManager === "uv" ? installWithUv : installWithPip)(environment, runtime);
     },
-    ...(packageManager === "uv" &&
-      !existsSync(venv) &&
-      keepsTestedPins(environment) && {
-        prepareToRun: (runtime: Runtime) => installUnlocked(environment, runtime),
-      }),
     async entry() {
       const file = script ?? (record && join(dir, PYTHON_LAUNCHER));
       if (file) return { command: python, args: [file], env: {} };
@@ -98,14 +87,6 @@ export function openPythonProject(
       return { command: python, args: [onlyScript(dir, usual)], env: {} };
     },
   };
-}
-
-export function parsePyproject(text: string, file: string): Pyproject {
-  try {
-    return parse(text) as Pyproject;
-  } catch (error) {
-    throw new CliError("manifest-invalid", `${file} does not parse: ${messageOf(error)}`);
-  }
 }
 
 function findVenv(dir: string): string {

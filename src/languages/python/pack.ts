@@ -3,16 +3,14 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "smol-toml";
-import { readPyproject } from "../../generate/manifest.ts";
-import type { ProjectDraft } from "../../generate/target.ts";
-import { isPrivateFile } from "../../pack/contents.ts";
-import type { Packer } from "../../pack/packer.ts";
 import type { Runtime } from "../../util/host.ts";
 import { isFields, own } from "../../util/json.ts";
 import { findOnPath } from "../../util/path-lookup.ts";
 import { installStep } from "../install-step.ts";
-import { PYTHON_LAUNCHER } from "../project.ts";
-import { unignoredFiles } from "../published-files.ts";
+import type { Packer, Project } from "../language.ts";
+import { firstText, type LooseFields } from "../manifest-fields.ts";
+import { isPrivateFile, unignoredFiles } from "../published-files.ts";
+import { PYTHON_LAUNCHER, readPyproject } from "./manifest.ts";
 import { venvProgram } from "./venv.ts";
 
 const RUNTIME_FIELDS = /^(name|version|description|requires-python|dependencies)$/;
@@ -26,11 +24,23 @@ export const pythonPacker: Packer = {
     entry_point: PYTHON_LAUNCHER,
     mcp_config: { command: "uv", args: ["run", "--directory", "${__dirname}", PYTHON_LAUNCHER] },
   },
+  publishCommand: "uv build && uv publish",
+  publishedList: "only-include and sources",
+  metadata: fromPyproject,
+  registryName: ({ draft }) => draft.read("README.md")?.match(README_MARK)?.[0],
+
+  setRegistryName({ draft }, name) {
+    const readme = draft.readRequired("README.md", "the registry reads the name from it");
+    if (readme === undefined) return;
+    draft.write("README.md", readme.replace(README_MARK, name));
+    draft.appendOnce("README.md", README_MARK, `<!-- mcp-name: ${name} -->`);
+  },
+
   needsInstall: (runtime) => !hasUv(runtime),
 
-  async ownFiles(target, runtime) {
-    const { dir } = target.draft;
-    const wheel = at(readPyproject(target), "tool.hatch.build.targets.wheel");
+  async ownFiles(project, runtime) {
+    const { dir } = project.draft;
+    const wheel = at(readPyproject(project), "tool.hatch.build.targets.wheel");
     const shipped = [wheel["only-include"] ?? [], Object.keys(at(wheel, "force-include"))].flat();
     const roots = [
       ...["pyproject.toml", "src", "docs"],
@@ -47,10 +57,10 @@ export const pythonPacker: Packer = {
 
   dependencies: async () => new Map(),
 
-  async entryIn(copy, target, runtime) {
+  async entryIn(copy, project, runtime) {
     const manifest = join(copy, "pyproject.toml");
-    writeFileSync(manifest, productionManifest(target));
-    const venv = join(hasUv(runtime) ? copy : target.draft.dir, ".venv");
+    writeFileSync(manifest, productionManifest(project));
+    const venv = join(hasUv(runtime) ? copy : project.draft.dir, ".venv");
     if (hasUv(runtime)) {
       const env = { VIRTUAL_ENV: undefined, UV_FROZEN: undefined, UV_PROJECT_ENVIRONMENT: venv };
       await installStep(["uv", "sync"], runtime, { cwd: copy, env });
@@ -66,8 +76,8 @@ function at(data: unknown, path: string) {
 }
 
 /** With no groups and no build system, so that uv installs only what the server runs on. */
-function productionManifest(target: ProjectDraft): string {
-  const manifest = readPyproject(target);
+function productionManifest(project: Project): string {
+  const manifest = readPyproject(project);
   const pick = (path: string, wanted: RegExp) =>
     Object.fromEntries(Object.entries(at(manifest, path)).filter(([key]) => wanted.test(key)));
   return stringify({
@@ -75,3 +85,19 @@ function productionManifest(target: ProjectDraft): string {
     tool: { uv: { ...pick("tool.uv", /^(?!dev-dependencies|default-groups)/), package: false } },
   });
 }
+
+function fromPyproject(source: Project) {
+  const { project = {} }: LooseFields = readPyproject(source);
+  const urls = Object.entries(project.urls ?? {});
+  return {
+    registry: "pypi" as const,
+    identifier: firstText(project.name),
+    version: firstText(project.version),
+    description: firstText(project.description),
+    author: firstText(project.authors?.[0]?.name),
+    license: firstText(project.license),
+    repository: firstText(urls.find(([label]) => /^(repository|source)/i.test(label))?.[1]),
+  };
+}
+
+const README_MARK = /(?<=\bmcp-name: )[\w.-]+\/[\w.-]*\w/;

@@ -1,5 +1,3 @@
-import { isPythonField, pythonIdentifiers } from "../../generate/identifiers.ts";
-import { pythonText, pythonValue } from "../../generate/literals.ts";
 import {
   isClosed,
   isNullable,
@@ -10,6 +8,8 @@ import {
 import { pascalCase } from "../../util/case.ts";
 import { quote } from "../../util/quote.ts";
 import { indent } from "../../util/text.ts";
+import { isPythonField, pythonIdentifiers } from "./identifiers.ts";
+import { pythonText, pythonValue } from "./literals.ts";
 
 const SCALARS: Record<string, string> = {
   string: "str",

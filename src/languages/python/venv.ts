@@ -4,9 +4,10 @@ import { CliError } from "../../util/errors.ts";
 import { readText } from "../../util/files.ts";
 import type { Host, Runtime } from "../../util/host.ts";
 import { findAllOnPath } from "../../util/path-lookup.ts";
+import { runProcess } from "../../util/process.ts";
 import { PACKAGE_ROOT } from "../../util/self.ts";
 import { installStep } from "../install-step.ts";
-import type { Pyproject } from "./open.ts";
+import type { Pyproject } from "./manifest.ts";
 
 export const OLDEST_MINOR = 10;
 const PYTHON_NAMES = [
@@ -22,7 +23,7 @@ export const TESTED_VERSIONS = {
 const GET_PYTHON = `Install Python 3.${OLDEST_MINOR} or later, or uv, which can fetch one.`;
 
 /** A project and its virtual environment. */
-export interface Environment {
+export interface PythonEnvironment {
   dir: string;
   venv: string;
   manifest: Pyproject;
@@ -32,14 +33,8 @@ export function venvProgram(venv: string, name: string, host: Host): string {
   return host.platform === "win32" ? join(venv, "Scripts", `${name}.exe`) : join(venv, "bin", name);
 }
 
-/** The distribution's name at the start of a requirement, as PyPI compares names. */
-export function normalizedName(requirement: string): string {
-  return (requirement.match(/^[\w.-]+/)?.[0] ?? "").toLowerCase().replace(/[_.-]+/g, "-");
-}
-
 /** The first Python on the PATH that the SDK supports. */
 export async function findPython(runtime: Runtime): Promise<string> {
-  const { runProcess } = await import("../../util/process.ts");
   let tooOld: string | undefined;
   for (const path of PYTHON_NAMES.flatMap((name) => findAllOnPath(name, runtime.host))) {
     const { ok, output } = await runProcess(path, ["--version"], runtime);
@@ -57,13 +52,16 @@ export async function findPython(runtime: Runtime): Promise<string> {
 }
 
 /** Whether it is ours and asks for nothing but the tested versions, so that the whole set fits it. */
-export function keepsTestedPins({ manifest }: Environment): boolean {
+export function keepsTestedPins({ manifest }: PythonEnvironment): boolean {
   if (!manifest.tool?.["create-mcp-server"]) return false;
   const tested = readText(join(TESTED_VERSIONS.cwd, TESTED_VERSIONS.file)).split("\n");
   return allRequirements(manifest).every((line) => tested.includes(line.replace(/\[.*?\]/, "")));
 }
 
-export async function installWithPip(environment: Environment, runtime: Runtime): Promise<void> {
+export async function installWithPip(
+  environment: PythonEnvironment,
+  runtime: Runtime,
+): Promise<void> {
   const { dir, venv } = environment;
   const options = {
     cwd: dir,
@@ -83,7 +81,7 @@ export async function installWithPip(environment: Environment, runtime: Runtime)
   await installStep(install, runtime, { ...options, label: "pip install" });
 }
 
-function wantedByPip({ dir, manifest }: Environment): string[] {
+function wantedByPip({ dir, manifest }: PythonEnvironment): string[] {
   if (manifest.tool?.["create-mcp-server"]) return allRequirements(manifest);
   const listed = manifest.project?.dependencies ?? [];
   const file = listed.length === 0 && existsSync(join(dir, "requirements.txt"));

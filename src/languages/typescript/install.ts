@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import { replaceFile } from "../../util/atomic-write.ts";
 import { isFile, readText } from "../../util/files.ts";
+import type { Runtime } from "../../util/host.ts";
 import { sameData } from "../../util/json.ts";
-import type { PackageJson } from "./open.ts";
+import { installStep } from "../install-step.ts";
+import type { PackageJson } from "./manifest.ts";
 
 const FLAGS = [
   ...["--include=dev", "--no-audit", "--no-fund", "--no-update-notifier"],
@@ -13,7 +15,7 @@ const FLAGS = [
 /** Version 0.1.0 left these in a project's lock file when it was killed during an install. */
 const PLACEHOLDER_ADDRESS = /,\s*"resolved": "https:\/\/registry\.invalid\/[^"]*"/g;
 
-/** The flags for `npm install`. npm rewrites a lock file in place, so it does that only if it must. */
+/** npm rewrites a lock file in place, which a kill could cut short, so it saves only if it must. */
 export function npmInstallFlags(dir: string, manifest: PackageJson): string[] {
   const file = join(dir, "package-lock.json");
   if (!manifest.createMcpServer || !isFile(file)) return FLAGS;
@@ -33,4 +35,18 @@ function isUpToDate(lock: string, manifest: PackageJson): boolean {
     // npm repairs a lock file that has merge conflicts.
     return false;
   }
+}
+
+export async function installDependencies(
+  dir: string,
+  packageManager: string,
+  manifest: PackageJson,
+  runtime: Runtime,
+): Promise<void> {
+  // In CI, pnpm and Yarn refuse to write a lock file; in production, all four skip the build tools.
+  const env = { NODE_ENV: undefined, YARN_ENABLE_IMMUTABLE_INSTALLS: "false" };
+  const install = (flags: string[]) =>
+    installStep([packageManager, "install", ...flags], runtime, { cwd: dir, env });
+  if (packageManager === "npm") return install(npmInstallFlags(dir, manifest));
+  return install(packageManager === "pnpm" ? ["--no-frozen-lockfile"] : []);
 }

@@ -3,9 +3,9 @@
 
 import { readdirSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
-import type { BundleFiles } from "../../pack/contents.ts";
 import { CliError } from "../../util/errors.ts";
 import { findUp, readText } from "../../util/files.ts";
+import type { BundleFiles } from "../published-files.ts";
 
 /** A cycle through two versions of one package has no plain tree. */
 const MAX_NESTING = 20;

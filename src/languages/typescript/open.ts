@@ -1,55 +1,46 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { LOCKS } from "package-manager-detector/constants";
+import type { Draft } from "../../draft/draft.ts";
 import { lastingNode } from "../../server/interpreter.ts";
-import { CliError, messageOf } from "../../util/errors.ts";
+import { CliError } from "../../util/errors.ts";
 import { findUp, isFile, readText } from "../../util/files.ts";
-import type { Host, Runtime } from "../../util/host.ts";
+import type { Host } from "../../util/host.ts";
 import { installStep, requireTool } from "../install-step.ts";
-import { PACKAGE_MANAGERS, type Project, type ProjectRecord } from "../project.ts";
-import { npmInstallFlags } from "./install.ts";
+import type { Match, OpenOptions, ProjectDetails } from "../language.ts";
+import { installDependencies } from "./install.ts";
+import { PACKAGE_JSON, type PackageJson, parsePackageJson } from "./manifest.ts";
 
-export interface PackageJson {
-  name?: string;
-  description?: string;
-  bin?: string | Record<string, string>;
-  main?: string;
-  files?: string[];
-  resolutions?: Record<string, string>;
-  mcpName?: string;
-  packageManager?: string;
-  engines?: { node?: string };
-  scripts?: Record<string, string>;
-  dependencies?: Record<string, string>;
-  devDependencies?: Record<string, string>;
-  createMcpServer?: ProjectRecord;
-}
+export const NODE_PACKAGE_MANAGERS = ["npm", "pnpm", "yarn", "bun"];
+
+const DECLARES_SERVER = /"(@modelcontextprotocol\/(sdk|server)|bin)"/;
 
 const asManager = (text = "") =>
-  PACKAGE_MANAGERS.typescript.find((name) => text.split(/[/@]/)[0] === name);
+  NODE_PACKAGE_MANAGERS.find((name) => text.split(/[/@]/)[0] === name);
 
 /** The package manager that started us, as with `pnpm create` or `bunx`. */
 export function invokingManager(host: Host): string {
   return asManager(host.env.npm_config_user_agent) ?? "npm";
 }
 
-/** `script` names the file to run, where the manifest should not decide. */
-export function openNodeProject(
-  dir: string,
-  host: Host,
-  script?: string,
-  manager?: string,
-): Project {
-  const file = join(dir, "package.json");
-  const manifest = existsSync(file) ? parsePackageJson(readText(file), file) : {};
+export function detectNodeProject(dir: string): Match | undefined {
+  const file = join(dir, PACKAGE_JSON);
+  if (!existsSync(file)) return undefined;
+  // A project in another language may keep a package.json only for its tooling.
+  return DECLARES_SERVER.test(readText(file)) ? "server" : "manifest";
+}
+
+export function openNodeProject(draft: Draft, host: Host, options: OpenOptions): ProjectDetails {
+  const { dir } = draft;
+  const manifest = parsePackageJson(draft.peek(PACKAGE_JSON) ?? "{}", join(dir, PACKAGE_JSON));
   const record = manifest.createMcpServer;
   const packageManager =
-    manager ??
+    options.packageManager ??
     asManager(manifest.packageManager) ??
     lockedManager(dir) ??
     asManager(record?.packageManager) ??
     invokingManager(host);
-  const main = () => script ?? mainScript(dir, manifest);
+  const main = () => options.script ?? mainScript(dir, manifest);
   // Our launcher builds with a development dependency.
   const needed = Object.keys({
     ...manifest.dependencies,
@@ -58,10 +49,10 @@ export function openNodeProject(
   const needsBuild = () => !isFile(main()) && Boolean(manifest.scripts?.build);
 
   return {
-    language: "typescript",
-    dir,
     name: (manifest.name ?? basename(dir)).replace(/^@.*\//, ""),
     record,
+    sourceFolder: "src/",
+    hasBuild: Boolean(manifest.scripts?.build),
     packageManager,
     isReady: () =>
       needed.every((name) => findUp(dir, join("node_modules", name, "package.json"))) &&
@@ -79,14 +70,6 @@ export function openNodeProject(
       return { command: await lastingNode(runtime), args: [main()], env: {} };
     },
   };
-}
-
-export function parsePackageJson(text: string, file: string): PackageJson {
-  try {
-    return JSON.parse(text) ?? {};
-  } catch (error) {
-    throw new CliError("manifest-invalid", `${file} does not parse: ${messageOf(error)}`);
-  }
 }
 
 function lockedManager(dir: string): string | undefined {
@@ -123,18 +106,4 @@ function mainScript(dir: string, { name = "", bin, main }: PackageJson): string 
     "server.js",
   ];
   return join(dir, usual.find((path) => path && isFile(join(dir, path))) ?? main ?? "index.js");
-}
-
-async function installDependencies(
-  dir: string,
-  packageManager: string,
-  manifest: PackageJson,
-  runtime: Runtime,
-): Promise<void> {
-  // In CI, pnpm and Yarn refuse to write a lock file; in production, all four skip the build tools.
-  const env = { NODE_ENV: undefined, YARN_ENABLE_IMMUTABLE_INSTALLS: "false" };
-  const install = (flags: string[]) =>
-    installStep([packageManager, "install", ...flags], runtime, { cwd: dir, env });
-  if (packageManager === "npm") return install(npmInstallFlags(dir, manifest));
-  return install(packageManager === "pnpm" ? ["--no-frozen-lockfile"] : []);
 }

@@ -1,18 +1,17 @@
 // A Node bundle is the package as npm would publish it, with its production dependencies.
 
 import { join } from "node:path";
-import { readPackageJson } from "../../generate/manifest.ts";
-import { type BundleFiles, isPrivateFile } from "../../pack/contents.ts";
-import type { Packer } from "../../pack/packer.ts";
+import { setInJson } from "../../config/draft-json.ts";
+import { lastingNode } from "../../server/interpreter.ts";
 import { CliError } from "../../util/errors.ts";
 import type { Runtime } from "../../util/host.ts";
 import { runProcess } from "../../util/process.ts";
-import { lastLines } from "../../util/text.ts";
 import { installStep, requireTool } from "../install-step.ts";
-import { NODE_LAUNCHER } from "../project.ts";
-import { unignoredFiles } from "../published-files.ts";
+import type { Packer, Project } from "../language.ts";
+import { firstText, type LooseFields } from "../manifest-fields.ts";
+import { type BundleFiles, isPrivateFile, unignoredFiles } from "../published-files.ts";
+import { NODE_LAUNCHER, PACKAGE_JSON, readPackageJson } from "./manifest.ts";
 import { addInstalledFiles, isLinked, productionPackages } from "./node-modules.ts";
-import { openNodeProject } from "./open.ts";
 
 export const nodePacker: Packer = {
   manifestVersion: "0.3",
@@ -21,11 +20,16 @@ export const nodePacker: Packer = {
     entry_point: NODE_LAUNCHER,
     mcp_config: { command: "node", args: [`\${__dirname}/${NODE_LAUNCHER}`] },
   },
+  publishCommand: "npm publish",
+  publishedList: '"files"',
+  metadata: fromPackageJson,
+  registryName: (project) => readPackageJson(project).mcpName,
+  setRegistryName: ({ draft }, name) => setInJson(draft, PACKAGE_JSON, ["mcpName"], name),
   needsInstall: () => true,
 
-  async ownFiles(target, runtime, { build }) {
-    const { dir } = target.draft;
-    const { files, scripts } = readPackageJson(target);
+  async ownFiles(project, runtime, { build }) {
+    const { dir } = project.draft;
+    const { files, scripts } = readPackageJson(project);
     if (!files) {
       throw new CliError("files-missing", `${join(dir, "package.json")} has no "files" list.`, {
         hint: `It says what is published and bundled. Add "files": ["${NODE_LAUNCHER}", "dist", "docs"].`,
@@ -57,8 +61,9 @@ export const nodePacker: Packer = {
     return contents;
   },
 
-  entryIn: (copy, _, runtime) =>
-    openNodeProject(copy, runtime.host, join(copy, NODE_LAUNCHER)).entry(runtime),
+  async entryIn(copy, _, runtime) {
+    return { command: await lastingNode(runtime), args: [join(copy, NODE_LAUNCHER)], env: {} };
+  },
 };
 
 async function publishedFiles(cwd: string, runtime: Runtime, build: boolean): Promise<string[]> {
@@ -74,11 +79,29 @@ async function publishedFiles(cwd: string, runtime: Runtime, build: boolean): Pr
   });
   if (!listing.ok) {
     throw new CliError("build-failed", `npm pack failed in ${cwd}.`, {
-      evidence: lastLines(listing.output.replace(listing.stdout, ""), 20),
+      output: listing.output.replace(listing.stdout, ""),
     });
   }
   const [{ files }] = Object.values(JSON.parse(listing.stdout)) as [{ files: { path: string }[] }];
   return files
     .map(({ path }) => path)
     .filter((path) => !isPrivateFile(path) && !/\.mcpb$/.test(path));
+}
+
+function fromPackageJson(project: Project) {
+  const { name, version, description, author, license, repository, engines }: LooseFields =
+    readPackageJson(project);
+  return {
+    registry: "npm" as const,
+    identifier: firstText(name),
+    version: firstText(version),
+    description: firstText(description),
+    author: firstText(author, author?.name)?.replace(/\s*[<(].*/, ""),
+    license: firstText(license),
+    repository: firstText(repository, repository?.url)?.replace(
+      /^(github:)?(?=[\w-]+\/[\w.-]+$)/,
+      "github.com/",
+    ),
+    node: firstText(engines?.node),
+  };
 }

@@ -1,10 +1,10 @@
-import { typescriptObject, typescriptText, typescriptValue } from "../../generate/literals.ts";
 import {
   isClosed,
   type JsonSchema,
   needsJsonSchema,
   propertiesOf,
 } from "../../schema/json-schema.ts";
+import { typescriptObject, typescriptText, typescriptValue } from "./literals.ts";
 
 const SCALARS: Record<string, string> = {
   string: "z.string()",

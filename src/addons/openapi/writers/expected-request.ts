@@ -75,3 +75,10 @@ function inPath(
   const prefix = { label: ".", matrix: isObject && explode ? ";" : `;${name}=` }[style] ?? "";
   return prefix + parts.join((explode && prefix) || delimiter);
 }
+
+/** Each query parameter and header that a test checks. */
+export function expectedValues(expected: ExpectedRequest) {
+  return (["query", "headers"] as const).flatMap((part) =>
+    expected[part].map(([key, text]) => ({ part, key, text })),
+  );
+}

@@ -1,10 +1,11 @@
-import { pythonValue } from "../../../generate/literals.ts";
-import { pythonTool } from "../../../generate/tool.ts";
-import { pythonModule } from "../../../languages/python/module.ts";
+import { renderTemplate } from "../../../draft/templates.ts";
+import { pythonValue } from "../../../languages/python/literals.ts";
+import { pythonModule, pythonTool } from "../../../languages/python/module.ts";
 import { pascalCase } from "../../../util/case.ts";
 import { quote } from "../../../util/quote.ts";
 import { indent } from "../../../util/text.ts";
 import type { Argument, Endpoint } from "../convert/endpoint.ts";
+import { expectedValues } from "./expected-request.ts";
 import {
   type ApiWriter,
   authOf,
@@ -13,6 +14,8 @@ import {
   holdsFiles,
   requestParts,
 } from "./writer.ts";
+
+const FIXTURES = "tests/conftest.py";
 
 const from = (module: string, names: string) =>
   Object.fromEntries(names.split(" ").map((name) => [name, module]));
@@ -71,6 +74,15 @@ function callCode(endpoint: Endpoint, identifiers: Map<string, string>): string 
 }
 
 export const pythonWriter: ApiWriter = {
+  mockFile: "mock_api.py",
+
+  registerMock(draft) {
+    const fixtures = draft.read(FIXTURES);
+    if (!fixtures || fixtures.includes("mock_api")) return;
+    const operator = /^pytest_plugins\b/m.test(fixtures) ? "+=" : "=";
+    draft.write(FIXTURES, `${fixtures.trimEnd()}\n\n\npytest_plugins ${operator} ["mock_api"]\n`);
+  },
+
   // The ending keeps it from being a keyword.
   moduleFile: (name) => `${name}_api.py`,
 
@@ -97,21 +109,15 @@ export const pythonWriter: ApiWriter = {
     });
   },
 
-  test(name, _, expected) {
-    const lines = [
-      `request = await api.request_of(${quote(name)}, ${pythonValue(expected.input)})`,
-      `assert request.line == ${quote(expected.line)}`,
-      ...(["query", "headers"] as const).flatMap((part) =>
-        expected[part].map(
-          ([key, text]) => `assert request.${part}[${quote(key)}] == ${quote(text)}`,
-        ),
-      ),
-      ...("json" in expected ? [`assert request.json() ${comparison(expected.json)}`] : []),
-      ...expected.contains.map((text) => `assert ${quote(text)} in request.body`),
-    ];
-    const signature = `async def test_${name}_sends_its_request(api: MockApi) -> None:`;
-    return `from mock_api import MockApi\n\n\n${signature}\n${indent(lines.join("\n"), 4)}\n`;
-  },
+  test: (name, _, expected) =>
+    renderTemplate("python/starters/api-tool-test.py.hbs", {
+      name,
+      input: pythonValue(expected.input),
+      line: expected.line,
+      values: expectedValues(expected),
+      json: "json" in expected && comparison(expected.json),
+      contains: expected.contains,
+    }),
 };
 
 const comparison = (value: unknown) =>

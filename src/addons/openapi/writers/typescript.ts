@@ -1,9 +1,15 @@
-import { present, typescriptObject, typescriptValue } from "../../../generate/literals.ts";
-import { typescriptTool } from "../../../generate/tool.ts";
+import { renderTemplate } from "../../../draft/templates.ts";
+import {
+  present,
+  typescriptObject,
+  typescriptText,
+  typescriptValue,
+} from "../../../languages/typescript/literals.ts";
+import { usesJsonSchema, zodArguments } from "../../../languages/typescript/zod.ts";
 import { kebabCase } from "../../../util/case.ts";
 import { quote } from "../../../util/quote.ts";
-import { indent } from "../../../util/text.ts";
 import type { Argument } from "../convert/endpoint.ts";
+import { expectedValues } from "./expected-request.ts";
 import {
   type ApiWriter,
   authOf,
@@ -29,26 +35,21 @@ function codeOf(one: Argument): string {
 }
 
 export const typescriptWriter: ApiWriter = {
+  mockFile: "mock-api.ts",
   moduleFile: (name) => `${kebabCase(name)}.ts`,
 
   module({ urlSetting, defaultUrl, credentials }) {
     const kinds = [...new Set(credentials.map(({ kind }) => kind))].sort();
-    const definition = present({
-      urlSetting: quote(urlSetting),
-      defaultUrl: defaultUrl && quote(defaultUrl),
-      credentials: typescriptObject(
-        credentials.map((one) => [
-          one.id,
-          `${one.kind}(${credentialArguments(one, "??").join(", ")})`,
-        ]),
-      ),
+    const entries = credentials.map(
+      (one): Entry => [one.id, `${one.kind}(${credentialArguments(one, "??").join(", ")})`],
+    );
+    return renderTemplate("typescript/starters/api.ts.hbs", {
+      kinds: kinds.join(", "),
+      usesSettings: kinds.includes("clientCredentials"),
+      urlSetting,
+      defaultUrl,
+      credentials: typescriptObject(entries),
     });
-    return [
-      'import { defineApi } from "../rest/client.ts";\n',
-      kinds.length > 0 ? `import { ${kinds.join(", ")} } from "../rest/credentials.ts";\n` : "",
-      kinds.includes("clientCredentials") ? 'import { settings } from "../settings.ts";\n' : "",
-      `\nexport const api = defineApi(${typescriptObject(definition)});\n`,
-    ].join("");
   },
 
   tool(tool, identifier, endpoint, api) {
@@ -65,41 +66,30 @@ export const typescriptWriter: ApiWriter = {
       auth: auth && typescriptValue(auth),
       scopes: scopes.length > 0 && typescriptValue(scopes),
     });
-    const input = endpoint.arguments.length > 0 ? "input" : "_";
-    const isStyled = endpoint.arguments.some((one) => one.style && !holdsFiles(one));
-    return typescriptTool(tool, identifier, {
-      imports: [
-        `import { api } from "../apis/${typescriptWriter.moduleFile(api)}";`,
-        ...(endpoint.arguments.some(holdsFiles)
-          ? ['import { upload } from "../rest/body.ts";']
-          : []),
-        ...(isStyled ? ['import { styled } from "../rest/encode.ts";'] : []),
-      ],
-      run: `run: (${input}, context) =>\n${indent(`api.call(context, ${typescriptObject(call)})`, 2)}`,
+    return renderTemplate("typescript/starters/api-tool.ts.hbs", {
+      identifier,
+      name: tool.name,
+      title: tool.title,
+      description: typescriptText(tool.description),
+      schema: zodArguments(tool.inputSchema),
+      annotations: typescriptValue(tool.annotations),
+      module: this.moduleFile(api),
+      usesJsonSchema: usesJsonSchema(tool.inputSchema),
+      usesUpload: endpoint.arguments.some(holdsFiles),
+      usesStyle: endpoint.arguments.some((one) => one.style && !holdsFiles(one)),
+      hasInput: endpoint.arguments.length > 0,
+      call: typescriptObject(call),
     });
   },
 
-  test(name, { operation }, expected) {
-    const lines = [
-      `const request = await requestOf(t, ${quote(name)}, ${typescriptValue(expected.input)});`,
-      `assert.equal(request.line, ${quote(expected.line)});`,
-      ...(["query", "headers"] as const).flatMap((part) =>
-        expected[part].map(
-          ([key, text]) => `assert.equal(request.${part}${member(key)}, ${quote(text)});`,
-        ),
-      ),
-      ...("json" in expected
-        ? [`assert.deepEqual(JSON.parse(request.body), ${typescriptValue(expected.json)});`]
-        : []),
-      ...expected.contains.map((text) => `assert.ok(request.body.includes(${quote(text)}));`),
-    ];
-    return [
-      'import assert from "node:assert/strict";',
-      'import { test } from "node:test";',
-      'import { requestOf } from "./mock-api.ts";\n',
-      `test(${quote(`${name} sends ${operation.key}`)}, async (t) => {`,
-      indent(lines.join("\n"), 2),
-      "});\n",
-    ].join("\n");
-  },
+  test: (name, { operation }, expected) =>
+    renderTemplate("typescript/starters/api-tool-test.ts.hbs", {
+      name,
+      title: `${name} sends ${operation.key}`,
+      input: typescriptValue(expected.input),
+      line: expected.line,
+      values: expectedValues(expected).map((value) => ({ ...value, member: member(value.key) })),
+      json: "json" in expected && typescriptValue(expected.json),
+      contains: expected.contains,
+    }),
 };

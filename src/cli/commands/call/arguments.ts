@@ -10,7 +10,7 @@ import {
 } from "../../../schema/parameters.ts";
 import { messageOf, UsageError } from "../../../util/errors.ts";
 import { type Fields, isFields, own } from "../../../util/json.ts";
-import type { Pair } from "../../options.ts";
+import type { Pair } from "../../../util/options.ts";
 
 const JSON_STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 

@@ -1,7 +1,6 @@
-import type { CallFlags } from "../../../commands/call.ts";
-import { WAIT_SECONDS } from "../../../commands/target-flags.ts";
-import type { CallToolResult, Tool } from "../../../mcp/connect.ts";
+import type { CallToolResult, Era, Tool } from "../../../mcp/connect.ts";
 import { listAll } from "../../../mcp/lists.ts";
+import { outputMismatch } from "../../../mcp/output-schema.ts";
 import {
   describeFailure,
   type ProbeAction,
@@ -9,19 +8,59 @@ import {
   probe,
   probeEitherEra,
 } from "../../../mcp/probe.ts";
-import { outputOf } from "../../../mcp/stdio-transport.ts";
+import { outputOf, type ProcessRecord } from "../../../mcp/stdio-transport.ts";
 import { choicesOf, type Parameter, parametersOf, typeName } from "../../../schema/parameters.ts";
 import { isSecretName } from "../../../secrets/names.ts";
-import { redact } from "../../../secrets/redact.ts";
 import { resolveTarget } from "../../../targets/resolve.ts";
-import { maskedData, outputExcerpt } from "../../../targets/secrets.ts";
-import type { Context, Report } from "../../../util/context.ts";
+import type { Report } from "../../../util/context.ts";
 import { CliError, messageOf, UsageError } from "../../../util/errors.ts";
 import { type Fields, sameData } from "../../../util/json.ts";
+import { type FlagsOf, type OptionTable, oneOf } from "../../../util/options.ts";
 import { listed, printable, printableJson } from "../../../util/text.ts";
 import { notGiven, type Prompts, promptsFor, type Ui } from "../../../util/ui.ts";
+import type { CliContext, CommandSpec } from "../../command.ts";
+import {
+  jsonOption,
+  TARGET_HELP,
+  targetOptions,
+  WAIT_SECONDS,
+  wireOption,
+  yesOption,
+} from "../../options.ts";
 import { sessionWith } from "../../session.ts";
+import { outputExcerpt } from "../../ui/excerpt.ts";
 import { closest, parseObject, parsePair, typedArguments, typedValue } from "./arguments.ts";
+
+const OPTIONS = {
+  server: { value: "<target>", description: `${TARGET_HELP} (default: this folder)` },
+  args: { value: "<json>", description: "the arguments as a JSON object, sent as they are" },
+  era: {
+    value: "<era>",
+    description: "legacy or modern (default: the first that it serves)",
+    parse: oneOf<Era>("--era", ["legacy", "modern"]),
+  },
+  ...targetOptions(WAIT_SECONDS.call),
+  wire: wireOption,
+  yes: yesOption,
+  json: jsonOption,
+} satisfies OptionTable;
+
+type CallFlags = FlagsOf<typeof OPTIONS>;
+
+export const command: CommandSpec = {
+  usage: "[options] [tool] [key=value...] [-- COMMAND ARG...]",
+  arguments: [
+    { name: "[tool]", description: "the tool's name" },
+    { name: "[key=value...]", description: "arguments, typed by the tool's schema" },
+  ],
+  options: OPTIONS,
+  takesCommandLine: true,
+  examples: `
+  call add_numbers a=3.5 b=1.2
+  call search --server docs --args '{"query": "retry", "tags": ["http"]}'
+  call echo message=hi --wire -- npx -y @modelcontextprotocol/server-everything`,
+  run: call,
+};
 
 const TOOLS_NAMED = 40;
 const LONGEST_GIST = 80;
@@ -29,18 +68,17 @@ const LONGEST_GIST = 80;
 const REPEATS_RESULT = /^\{.*"message": ?"call failed".*\n?/gm;
 
 export async function call(
-  context: Context,
+  context: CliContext,
   toolName: string | undefined,
   words: string[],
   flags: CallFlags,
 ): Promise<Report> {
-  const { ui } = context;
+  const { ui, redactor } = context;
   const pairs = words.map(parsePair);
   const asJson = flags.args === undefined ? undefined : parseObject(flags.args, "--args");
   if (toolName === undefined && !ui.ask) throw notGiven("A tool", "its name, which inspect shows");
   const target = await resolveTarget(context, flags.server, flags);
   const session = sessionWith(context, target, flags, WAIT_SECONDS.call);
-  const { secrets } = session;
 
   let called: Tool | undefined;
   const use: ProbeAction<CallToolResult> = async (client, { untimed }) => {
@@ -58,25 +96,32 @@ export async function call(
     : probeEitherEra(target.entry, context, session.options, use));
   if (!outcome.ok) {
     if (outcome.error instanceof CliError) throw outcome.error;
-    throw called ? callFailure(called, outcome, secrets) : await session.explain(outcome);
+    throw called ? callFailure(called, outcome) : await session.explain(outcome);
   }
 
   const { name, outputSchema } = called as Tool;
-  const result = maskedData(outcome.value, secrets);
+  const result = redactor.maskData(outcome.value);
   ui.print(describeResult(result));
   if (!sameData(result, outcome.value)) {
     ui.warn("A secret in the result is hidden here. A client, and its model, get it as it is.");
   }
   session.warnOfNoise(outcome);
-  const stderr = outcome.process && outputOf({ ...outcome.process, strayLines: [] });
-  const log = flags.wire
-    ? outputExcerpt(stderr, secrets)
-    : result.isError && outputExcerpt(stderr?.replace(REPEATS_RESULT, ""), secrets);
-  if (log) ui.section("The server's stderr", log);
+  if (outcome.process && (flags.wire || result.isError))
+    showStderr(context, outcome.process, flags);
   const mismatch = await outputMismatch(outcome.value, outputSchema);
-  if (mismatch) ui.warn(printable(`Clients will refuse this result: ${redact(mismatch, secrets)}`));
-  const error = mismatch && { code: "result-invalid", message: redact(mismatch, secrets) };
+  if (mismatch) ui.warn(printable(`Clients will refuse this result: ${mismatch}`));
+  const error = mismatch && { code: "result-invalid", message: mismatch };
   return { ok: !result.isError && !error, tool: name, era: outcome.era, result, error };
+}
+
+function showStderr(
+  { ui, redactor }: CliContext,
+  process: ProcessRecord,
+  { wire }: CallFlags,
+): void {
+  const stderr = outputOf({ ...process, strayLines: [] });
+  const log = outputExcerpt(wire ? stderr : stderr.replace(REPEATS_RESULT, ""), redactor);
+  if (log) ui.section("The server's stderr", log);
 }
 
 async function chooseTool({ ask }: Ui, tools: Tool[], typed: string | undefined): Promise<Tool> {
@@ -149,11 +194,11 @@ async function askFor(ask: Prompts, parameter: Parameter): Promise<unknown> {
   return typedValue(await ask.text({ message, validate }), parameter);
 }
 
-function callFailure({ name }: Tool, failure: ProbeFailure, secrets: string[]): CliError {
+function callFailure({ name }: Tool, failure: ProbeFailure): CliError {
   const { error, process, timedOut } = failure;
   const cause = process?.ending ? `the server ${describeFailure(failure)}` : messageOf(error);
-  return new CliError("call-failed", redact(`The call of ${name} failed: ${cause}.`, secrets), {
-    evidence: outputExcerpt(process && outputOf(process), secrets),
+  return new CliError("call-failed", `The call of ${name} failed: ${cause}.`, {
+    output: process && outputOf(process),
     hint: timedOut ? "If the tool is only slow, raise --timeout." : undefined,
   });
 }
@@ -170,20 +215,4 @@ function describeResult({ content, structuredContent }: CallToolResult): string 
   if (parts.length === 0 && structuredContent !== undefined)
     return printableJson(structuredContent, 2);
   return printable(parts.join("\n"));
-}
-
-/** Why a client that checks results against the tool's output schema would throw. */
-async function outputMismatch(result: CallToolResult, schema: Tool["outputSchema"]) {
-  if (!schema || result.isError) return undefined;
-  if (result.structuredContent === undefined) {
-    return "The tool has an output schema, but gave no structuredContent.";
-  }
-  const { AjvJsonSchemaValidator } = await import("../../../mcp/legacy-sdk.ts");
-  try {
-    const validate = new AjvJsonSchemaValidator().getValidator(schema as never);
-    const { errorMessage } = validate(result.structuredContent);
-    return errorMessage && `It does not match the tool's output schema: ${errorMessage}.`;
-  } catch (error) {
-    return `The tool's output schema is not valid: ${messageOf(error)}.`;
-  }
 }

@@ -1,50 +1,47 @@
-import { requireTool } from "../../../languages/install-step.ts";
-import type { LanguageId } from "../../../languages/project.ts";
-import { defaultPythonManager } from "../../../languages/python/open.ts";
-import { findPython } from "../../../languages/python/venv.ts";
-import { invokingManager } from "../../../languages/typescript/open.ts";
+import { LANGUAGES, languageOf } from "../../../languages/index.ts";
+import type { Language, ProjectAnswers } from "../../../languages/language.ts";
+import { EXAMPLE_TOOLS } from "../../../project/example-tools.ts";
 import { nameFromFolder, normalizeName, projectNameProblem } from "../../../project/names.ts";
 import { folderProblem } from "../../../project/new-folder.ts";
-import type { ProjectAnswers } from "../../../project/new-project.ts";
-import type { Context } from "../../../util/context.ts";
 import { CliError, UsageError } from "../../../util/errors.ts";
 import { realPathOf, resolveTyped } from "../../../util/files.ts";
-import { type CreateFlags, givenLanguage, languageQuestion, settle } from "./options.ts";
+import type { CliContext } from "../../command.ts";
+import { type CreateFlags, DEFAULT_TOOLS, expandTools, givenLanguage } from "./options.ts";
 
 const DEFAULT_FOLDER = "my-mcp-server";
 const DEFAULT_DESCRIPTION = "A Model Context Protocol server.";
 
-/** All that the dependencies depend on, so that they can install during the later questions. */
-export async function settleBasics(
-  context: Context,
+/** The answers that decide the dependencies, which can then install during the later questions. */
+export async function askBasics(
+  context: CliContext,
   typedDir: string | undefined,
   flags: CreateFlags,
 ): Promise<Omit<ProjectAnswers, "tools">> {
-  const { host, ui } = context;
   const given = givenLanguage(flags);
-  const dir = await settleFolder(context, typedDir);
-  const language = await settle(languageQuestion, given, ui);
-  const name = await settleName(context, flags.name, dir, language);
-  const packageManager =
-    flags.packageManager ??
-    (language === "python" ? defaultPythonManager(host) : invokingManager(host));
-  if (flags.install && !flags.dryRun) {
-    if (packageManager === "pip") await findPython(context);
-    else requireTool(packageManager, context);
-  }
+  const dir = await askFolder(context, typedDir);
+  const language = given ?? (await askLanguage(context));
+  const name = await askName(context, flags.name, dir, language);
+  const packageManager = flags.packageManager ?? language.defaultPackageManager(context.host);
+  if (flags.install && !flags.dryRun) await language.requirePackageManager(packageManager, context);
   const description = flags.description?.replace(/\r\n?/g, "\n").trim() || DEFAULT_DESCRIPTION;
-  // A client needs the path that will still be there when a link on the way to it has gone.
-  return {
-    dir: realPathOf(dir),
-    language,
-    name,
-    description,
-    packageManager,
-    platform: host.platform,
-  };
+  // Clients get the real path, since a link on the way to it may not last.
+  return { dir: realPathOf(dir), language, name, description, packageManager };
 }
 
-async function settleFolder({ host, ui }: Context, typed: string | undefined): Promise<string> {
+export async function askTools({ ui }: CliContext, given: string[] | undefined): Promise<string[]> {
+  const choices = EXAMPLE_TOOLS.map(({ id, summary }) => ({ value: id, label: id, hint: summary }));
+  return expandTools(
+    given ?? (await ui.ask?.many("Which example tools?", choices, DEFAULT_TOOLS)) ?? DEFAULT_TOOLS,
+  );
+}
+
+async function askLanguage({ ui }: CliContext): Promise<Language> {
+  const { id: usual } = LANGUAGES[0] as Language;
+  const choices = LANGUAGES.map(({ id, label }) => ({ value: id, label }));
+  return languageOf((await ui.ask?.one("Which language?", choices, usual)) ?? usual);
+}
+
+async function askFolder({ host, ui }: CliContext, typed: string | undefined): Promise<string> {
   const problemWith = (answer: string) => folderProblem(resolveTyped(answer, host), host);
   if (typed?.trim() === "")
     throw new UsageError(
@@ -66,11 +63,11 @@ async function settleFolder({ host, ui }: Context, typed: string | undefined): P
   });
 }
 
-async function settleName(
-  { ui }: Context,
+async function askName(
+  { ui }: CliContext,
   typed: string | undefined,
   dir: string,
-  language: LanguageId,
+  language: Language,
 ): Promise<string> {
   const validate = (answer: string) => projectNameProblem(normalizeName(answer), language);
   if (typed !== undefined) {

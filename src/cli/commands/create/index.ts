@@ -1,80 +1,68 @@
-import { secretsAmongVariables } from "../../../addons/secret-values.ts";
 import { checkSelection } from "../../../clients/locations.ts";
-import { EXTRAS, type SettledExtra } from "../../../commands/create-extras.ts";
-import type { FileChange } from "../../../draft/draft.ts";
-import type { AddonResult } from "../../../generate/addition.ts";
+import type { Project } from "../../../languages/language.ts";
 import { NewFolder } from "../../../project/new-folder.ts";
-import { draftProject, type ProjectAnswers } from "../../../project/new-project.ts";
-import { generatedEntry, openProject } from "../../../project/open.ts";
-import type { StdioEntry } from "../../../server/entry.ts";
-import type { Context, Report } from "../../../util/context.ts";
+import { draftProject } from "../../../project/new-project.ts";
+import type { Report } from "../../../util/context.ts";
 import { Cancelled, CliError, UsageError } from "../../../util/errors.ts";
 import { initRepository } from "../../../util/git.ts";
 import { NAME } from "../../../util/self.ts";
 import { counted, shownPath } from "../../../util/text.ts";
-import {
-  applyRegistration,
-  chooseClients,
-  planRegistration,
-  previewRegistration,
-  type RegistrationPlan,
-  type RegistrationRequest,
-} from "../../register.ts";
+import type { CliContext, CommandSpec } from "../../command.ts";
+import { applyRegistration, planRegistration, previewRegistration } from "../../register.ts";
 import { awaitInstall, verifyWithProgress } from "../../steps.ts";
 import { showChanges } from "../../views/changes.ts";
-import { finishAdditions, warnOfKeptFiles } from "../../workflow.ts";
-import { settleBasics } from "./answers.ts";
-import { type Install, startInstall } from "./install.ts";
-import { type CreateFlags, checkTools, expandTools, settle, toolsQuestion } from "./options.ts";
+import { finishAddons, warnOfKeptFiles } from "../../workflow.ts";
+import { requestedAddons } from "./addons.ts";
+import { askBasics } from "./answers.ts";
+import { type BackgroundInstall, startInstall } from "./install.ts";
+import { CREATE_OPTIONS, type CreateFlags, checkToolsFlag } from "./options.ts";
+import { type CreatePlan, draftWithAddons, planClients } from "./plan.ts";
 import { finishingCommand, showSummary } from "./summary.ts";
 
-/** Every answer, and what follows from it. Settling it writes no client's file. */
-export interface Creation {
-  answers: ProjectAnswers;
-  flags: CreateFlags;
-  extras: SettledExtra[];
-  files: FileChange[];
-  additions: AddonResult[];
-  request: RegistrationRequest & { entry: StdioEntry };
-  registration: RegistrationPlan;
-  /** Those of `--env` that the project declares as secrets. */
-  secretNames: string[];
-}
+export const command: CommandSpec = {
+  arguments: [
+    { name: "[dir]", description: "a folder that is new or empty (default: my-mcp-server)" },
+  ],
+  options: CREATE_OPTIONS,
+  run: create,
+};
 
-export async function create(
-  context: Context,
+async function create(
+  context: CliContext,
   typedDir: string | undefined,
   flags: CreateFlags,
 ): Promise<Report> {
   checkFlags(flags);
+  const addons = requestedAddons(flags);
   context.ui.intro(NAME);
-  const basics = await settleBasics(context, typedDir, flags);
-  const extras = await settleExtras(context, flags, basics);
-  if (flags.dryRun) return preview(context, await settleRest(context, basics, extras, flags));
-
-  const folder = new NewFolder(basics.dir);
-  let install: Install | undefined;
-  let creation: Creation;
-  try {
-    if (context.ui.ask && flags.install) {
-      // The example tools add no dependency, so the install can run while the person chooses.
-      folder.write((await planFiles({ ...basics, tools: [] }, extras)).files);
-      install = startInstall(context, basics);
-    }
-    creation = await settleRest(context, basics, extras, flags);
-    if (!install) folder.write(creation.files);
-  } catch (error) {
-    await install?.stop();
-    warnOfKeptFiles(context, basics.dir, folder.remove());
-    throw error;
+  const basics = await askBasics(context, typedDir, flags);
+  if (flags.dryRun) {
+    const drafted = await draftWithAddons(context, basics, addons, flags);
+    return preview(context, await planClients(context, drafted, flags));
   }
 
+  const folder = new NewFolder(basics.dir);
+  let install: BackgroundInstall | undefined;
+  let plan: CreatePlan | undefined;
+  const writeAndInstall = (project: Project) => {
+    folder.write(project.draft.changes());
+    return flags.install ? startInstall(context, project) : undefined;
+  };
   try {
-    install ??= flags.install ? startInstall(context, basics) : undefined;
-    return await finish(context, creation, folder, install);
+    const installsEarly = context.ui.ask && flags.install;
+    // The example tools add no dependency, so the install can run while the person chooses them.
+    if (installsEarly && addons.length === 0) {
+      install = writeAndInstall(draftProject({ ...basics, tools: [] }, context.host));
+    }
+    const drafted = await draftWithAddons(context, basics, addons, flags);
+    if (installsEarly) install ??= writeAndInstall(drafted.project);
+    const planned = await planClients(context, drafted, flags);
+    install ??= writeAndInstall(drafted.project);
+    plan = planned;
+    return await finish(context, plan, folder, install);
   } catch (error) {
-    if (!context.signal.aborted && !(error instanceof Cancelled))
-      throw await withWayToFinish(error, context, creation);
+    const isCancelled = context.signal.aborted || error instanceof Cancelled;
+    if (plan && !isCancelled) throw withWayToFinish(error, context, plan);
     await install?.stop();
     warnOfKeptFiles(context, basics.dir, folder.remove());
     throw error;
@@ -83,7 +71,7 @@ export async function create(
 
 function checkFlags({ client = [], scope = "user", install, tools }: CreateFlags): void {
   checkSelection({ clients: client, scope });
-  checkTools(tools ?? []);
+  checkToolsFlag(tools ?? []);
   if (client.length > 0 && !install) {
     throw new UsageError(
       "--client cannot go with --no-install: only a server that has answered is registered.",
@@ -92,93 +80,42 @@ function checkFlags({ client = [], scope = "user", install, tools }: CreateFlags
   }
 }
 
-async function settleExtras(
-  context: Context,
-  flags: CreateFlags,
-  basics: Omit<ProjectAnswers, "tools">,
-): Promise<SettledExtra[]> {
-  const settled: (SettledExtra | undefined)[] = [];
-  for (const extra of EXTRAS) settled.push(await extra.settle(context, flags as never, basics));
-  return settled.filter((extra) => extra !== undefined);
-}
-
-async function planFiles(answers: ProjectAnswers, extras: SettledExtra[]) {
-  const target = draftProject(answers);
-  const additions: AddonResult[] = [];
-  for (const { generate } of extras) additions.push(await generate(target));
-  return { target, files: target.draft.changes(), additions };
-}
-
-async function settleRest(
-  context: Context,
-  basics: Omit<ProjectAnswers, "tools">,
-  extras: SettledExtra[],
-  flags: CreateFlags,
-): Promise<Creation> {
-  const { dir, language, name } = basics;
-  const { scope = "user", force, dryRun, env = [] } = flags;
-  const tools = flags.tools ?? (extras.some(({ bringsTools }) => bringsTools) ? [] : undefined);
-  const answers = {
-    ...basics,
-    tools: expandTools(await settle(toolsQuestion, tools, context.ui)),
-  };
-  const clients = flags.install ? await chooseClients(context, flags) : [];
-  if (env.length > 0 && clients.length === 0) {
-    context.ui.warn(
-      "--env goes into clients' entries, and no client was chosen. The project reads .env.",
-    );
-  }
-  const entry = { ...(await generatedEntry(language, dir, context)), env: Object.fromEntries(env) };
-  // The launcher's path is public, whatever the new folder is called.
-  const cleared = [...(flags.public ?? []), ...entry.args];
-  const request = { name, entry, clients, scope, cleared, projectDir: dir, force, dryRun };
-  const { target, files, additions } = await planFiles(answers, extras);
-  const secretNames = await secretsAmongVariables(context, target, flags);
-  const registration = await planRegistration(context, request);
-  return { answers, flags, request, registration, extras, files, additions, secretNames };
-}
-
-async function preview(context: Context, creation: Creation): Promise<Report> {
-  const files = await showChanges(context, creation.answers.dir, creation.files);
-  const registrations = await previewRegistration(context, creation.registration);
+async function preview(context: CliContext, plan: CreatePlan): Promise<Report> {
+  const files = showChanges(context, plan.project.dir, plan.files);
+  const registrations = await previewRegistration(context, plan.registration);
   context.ui.outro("Dry run: nothing was written.");
-  return { ok: true, dryRun: true, ...describe(creation), files, registrations };
+  return { ok: true, dryRun: true, ...reportOfPlan(plan), files, registrations };
 }
 
 async function finish(
-  context: Context,
-  creation: Creation,
+  context: CliContext,
+  plan: CreatePlan,
   folder: NewFolder,
-  install: Install | undefined,
+  install: BackgroundInstall | undefined,
 ): Promise<Report> {
-  const { answers, flags, request, files } = creation;
+  const { project, flags, request, files } = plan;
   context.ui.success(
-    `Wrote ${counted(files.length, "file")} to ${shownPath(answers.dir, context.host)}`,
+    `Wrote ${counted(files.length, "file")} to ${shownPath(project.dir, context.host)}`,
   );
-  const git = flags.git && (await initRepository(answers.dir, context));
+  const git = flags.git && (await initRepository(project.dir, context));
   // The example tools, if they were chosen while it ran, are written even if it fails.
   if (install)
-    await awaitInstall(context, install.project, () => install.runnable).finally(() =>
-      folder.write(files),
-    );
-  await folder.including(() =>
-    finishAdditions(context, openProject(answers.dir, context.host), creation.additions),
-  );
-  const verification = await install?.finishDuring(() =>
-    verifyWithProgress(context, request.entry),
-  );
+    await awaitInstall(context, project, () => install.finished).finally(() => folder.write(files));
+  await folder.including(() => finishAddons(context, project, plan.results));
+  const verification = install && (await verifyWithProgress(context, request.entry));
 
   // Planned again, since the files may have changed, and a repository changes the local scope's key.
-  const plan = await planRegistration(context, request, creation.registration);
+  const registration = await planRegistration(context, request, plan.registration);
   context.signal.throwIfAborted();
   // From here the project stays, whatever happens: a client may already point at it.
   folder.keep();
-  const registrations = await applyRegistration(context, plan);
-  const repeat = await showSummary(context, creation, registrations, verification?.tools);
+  const registrations = await applyRegistration(context, registration);
+
+  const repeat = showSummary(context, plan, registrations, verification?.tools);
   const paths = files.map(({ path }) => path);
   return {
     ok: true,
-    ...describe(creation),
+    ...reportOfPlan(plan),
     files: paths,
     git,
     verified: Boolean(verification),
@@ -187,34 +124,22 @@ async function finish(
   };
 }
 
-function describe({
-  additions,
-  answers: { dir, name, language, packageManager, tools },
-  request: {
-    entry: { command, args },
-  },
-}: Creation) {
+function reportOfPlan({ answers, results, request }: CreatePlan) {
+  const { dir, name, language, packageManager, tools } = answers;
+  const { command, args } = request.entry;
   return {
     dir,
     name,
-    language,
+    language: language.id,
     packageManager,
     tools,
     entry: { command, args },
-    ...Object.assign({}, ...additions.map(({ report }) => report)),
+    ...Object.assign({}, ...results.map(({ report }) => report)),
   };
 }
 
-async function withWayToFinish(
-  error: unknown,
-  context: Context,
-  creation: Creation,
-): Promise<unknown> {
+function withWayToFinish(error: unknown, context: CliContext, plan: CreatePlan): unknown {
   if (!(error instanceof CliError)) return error;
-  const way = `The project's files are kept. To finish, run:\n${await finishingCommand(context, creation, error)}`;
-  return new CliError(error.code, error.message, {
-    evidence: error.evidence,
-    hint: [error.hint, way].filter(Boolean).join("\n"),
-    cause: error,
-  });
+  const way = `The project's files are kept. To finish, run:\n${finishingCommand(context, plan, error)}`;
+  return error.withHint([error.hint, way].filter(Boolean).join("\n"));
 }

@@ -1,41 +1,22 @@
-// The install of a new project, which runs during the later questions and beside the check.
-import type { Project } from "../../../languages/project.ts";
-import type { ProjectAnswers } from "../../../project/new-project.ts";
-import { openProject } from "../../../project/open.ts";
-import type { Context } from "../../../util/context.ts";
+import type { Project } from "../../../languages/language.ts";
+import type { CliContext } from "../../command.ts";
 
-export interface Install {
-  project: Project;
-  /** Settles when the server can start. */
-  runnable: Promise<void>;
-  /** Does what is left of the install while `work` runs. */
-  finishDuring<Result>(work: () => Promise<Result>): Promise<Result>;
+/** A new project's install, which may run during the later questions. */
+export interface BackgroundInstall {
+  finished: Promise<void>;
   stop(): Promise<void>;
 }
 
-export function startInstall(
-  { host, signal }: Context,
-  { dir, packageManager }: Pick<ProjectAnswers, "dir" | "packageManager">,
-): Install {
-  const project = openProject(dir, host, packageManager);
+export function startInstall({ host, signal }: CliContext, project: Project): BackgroundInstall {
   const stopping = new AbortController();
-  const runtime = { host, signal: AbortSignal.any([signal, stopping.signal]) };
-  const runnable = (project.prepareToRun ?? project.prepare)(runtime);
-  const settled = runnable.catch(() => {});
-  // The check's SDK client loads while we wait anyway.
-  void import("../../../mcp/legacy-sdk.ts");
+  const finished = project.prepare({ host, signal: AbortSignal.any([signal, stopping.signal]) });
+  // A failure shows when the install is awaited, and must not end the process before that.
+  const ended = finished.catch(() => {});
   return {
-    project,
-    runnable,
-    async finishDuring(work) {
-      const both = [work(), project.prepareToRun && project.prepare(runtime)] as const;
-      // Neither may still be writing when a failure of the other is dealt with.
-      await Promise.allSettled(both);
-      return (await Promise.all(both))[0];
-    },
+    finished,
     stop() {
       stopping.abort();
-      return settled;
+      return ended;
     },
   };
 }

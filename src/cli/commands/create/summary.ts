@@ -1,35 +1,37 @@
 import { isAbsolute, relative } from "node:path";
 import { maskedValue } from "../../../clients/secrets.ts";
-import { projectCommands } from "../../../languages/commands.ts";
 import { EXAMPLE_TOOLS } from "../../../project/example-tools.ts";
 import { nameFromFolder } from "../../../project/names.ts";
 import { MASK } from "../../../secrets/redact.ts";
-import type { Context } from "../../../util/context.ts";
 import type { CliError } from "../../../util/errors.ts";
+import { optionWords } from "../../../util/options.ts";
 import { selfCommand } from "../../../util/self.ts";
-import { flagWords, shellLine, shellSequence } from "../../../util/shell.ts";
+import { shellLine, shellSequence } from "../../../util/shell.ts";
 import { printable } from "../../../util/text.ts";
+import type { CliContext } from "../../command.ts";
+import { REGISTER_OPTIONS } from "../../options.ts";
 import { paint } from "../../ui/paint.ts";
 import { describeRegistrations, nextSteps, type Registration } from "../../views/registrations.ts";
-import type { Creation } from "./index.ts";
-import { LANGUAGE_LABELS, toolsAsFlag, toolsQuestion } from "./options.ts";
+import { addonWords } from "./addons.ts";
+import { CREATE_OPTIONS, type CreateFlags, DEFAULT_TOOLS, toolsAsFlag } from "./options.ts";
+import { bringsTools, type CreatePlan } from "./plan.ts";
 
 /** Says what was made and what comes next, and gives the command that repeats the run. */
-export async function showSummary(
-  context: Context,
-  creation: Creation,
+export function showSummary(
+  context: CliContext,
+  plan: CreatePlan,
   registrations: Registration[],
-  served = creation.answers.tools,
-): Promise<string> {
+  served = plan.answers.tools,
+): string {
   const { ui, host } = context;
-  const { name, language, tools, packageManager } = creation.answers;
-  const { install } = creation.flags;
+  const { name, language, tools, packageManager } = plan.answers;
+  const { install } = plan.flags;
   const command = (line: string) => paint("cyan", printable(line));
-  const folder = folderAsTyped(context, creation);
+  const folder = folderAsTyped(context, plan);
 
   ui.section(
-    `Created ${name}, in ${LANGUAGE_LABELS[language]}`,
-    describeTools([...new Set([...tools, ...served])], creation),
+    `Created ${name}, in ${language.label}`,
+    describeTools([...new Set([...tools, ...served])], plan),
   );
   if (registrations.length > 0) {
     ui.section("Registered", describeRegistrations(registrations, host));
@@ -44,10 +46,10 @@ export async function showSummary(
     );
   }
 
-  const next = creation.additions.flatMap((addition) => addition.next);
+  const next = plan.results.flatMap((result) => result.next);
   if (next.length > 0) ui.section("Next", printable(next.join("\n")));
 
-  const commands = projectCommands(language, packageManager, host.platform);
+  const commands = language.commands(packageManager, host.platform);
   const steps = [
     folder !== "." && shellLine(["cd", folder], host.platform),
     !install && commands.install,
@@ -56,13 +58,10 @@ export async function showSummary(
   ui.section("Work on it", steps.flatMap((step) => (step ? command(step) : [])).join("\n"));
 
   if (registrations.length === 0) {
-    ui.section(
-      "Register it in a client, from its folder",
-      command(await selfCommand(host, ["install"])),
-    );
+    ui.section("Register it in a client, from its folder", command(selfCommand(host, ["install"])));
   }
 
-  const repeat = await repeatCommand(context, creation);
+  const repeat = repeatCommand(context, plan);
   ui.section("Repeat this without prompts", paint("dim", printable(repeat)));
   ui.outro(install ? "Done. The server answers." : "Done. Its dependencies are not installed yet.");
   return repeat;
@@ -70,7 +69,7 @@ export async function showSummary(
 
 const NAMED_TOOLS = 12;
 
-function describeTools(names: string[], { files }: Creation): string {
+function describeTools(names: string[], { files }: CreatePlan): string {
   // Without an install there is no server to ask, but each tool has a file.
   const written = files.filter(({ path }) => /\/tools\/[^_]/.test(path)).length;
   const unnamed = Math.max(written, names.length) - Math.min(names.length, NAMED_TOOLS);
@@ -78,59 +77,56 @@ function describeTools(names: string[], { files }: Creation): string {
   return `Tools: ${[...names.slice(0, NAMED_TOOLS), ...rest].join(", ") || "none yet"}`;
 }
 
-function folderAsTyped({ host }: Context, { answers: { dir } }: Creation): string {
+function folderAsTyped({ host }: CliContext, { answers: { dir } }: CreatePlan): string {
   const near = relative(host.cwd, dir) || ".";
   if (near.startsWith("..") || isAbsolute(near)) return dir;
   return /^[-~]/.test(near) ? `./${near}` : near;
 }
 
-function clientWords({ request, flags, secretNames, registration }: Creation): string[] {
-  const { clients } = request;
+/** The flags that register it again, with secrets masked. */
+function clientWords({ request, flags, secretNames, registration }: CreatePlan): string[] {
   const cleared = [...(flags.public ?? []), ...(registration.confirmedPublic ?? [])];
   const variables = (flags.env ?? []).flatMap(([key, value]) => {
     const shown = secretNames.includes(key) ? MASK : maskedValue(key, value, cleared);
-    const isCleared = shown === value && maskedValue(key, value) !== value;
-    return [...flagWords("--env", `${key}=${shown}`), ...flagWords("--public", isCleared && key)];
+    const needsPublic = shown === value && maskedValue(key, value) !== value;
+    return optionWords(REGISTER_OPTIONS, { env: [[key, shown]], public: needsPublic ? [key] : [] });
   });
   return [
-    ...flagWords("--client", clients.join(",")),
-    ...flagWords("--scope", flags.scope),
+    ...optionWords(REGISTER_OPTIONS, { client: request.clients, scope: flags.scope }),
     ...variables,
-    ...(flags.force ? ["--force"] : []),
+    ...optionWords(REGISTER_OPTIONS, { force: flags.force }),
   ];
 }
 
-function repeatCommand(context: Context, creation: Creation): Promise<string> {
-  const { dir, language, name, tools, packageManager } = creation.answers;
-  const { description, install, git } = creation.flags;
-  const bringsTools = creation.extras.some((extra) => extra.bringsTools);
+function repeatCommand(context: CliContext, plan: CreatePlan): string {
+  const { dir, language, name, tools, packageManager } = plan.answers;
+  const { description, install, git } = plan.flags;
+  const answers: CreateFlags = {
+    yes: true,
+    language: language.id,
+    name: name === nameFromFolder(dir, language) ? undefined : name,
+    description,
+    tools: toolsAsFlag(tools, bringsTools(plan.addons) ? [] : DEFAULT_TOOLS),
+    packageManager,
+  };
   return selfCommand(context.host, [
-    ...["create", folderAsTyped(context, creation), "--yes", "--language", language],
-    ...flagWords("--name", name !== nameFromFolder(dir, language) && name),
-    ...flagWords("--description", description),
-    ...flagWords("--tools", toolsAsFlag(tools, bringsTools ? [] : toolsQuestion.fallback)),
-    ...["--package-manager", packageManager],
-    ...creation.extras.flatMap(({ words }) => words),
-    ...clientWords(creation),
-    ...(install ? [] : ["--no-install"]),
-    ...(git ? [] : ["--no-git"]),
+    ...["create", folderAsTyped(context, plan)],
+    ...optionWords(CREATE_OPTIONS, answers),
+    ...addonWords(plan.addons),
+    ...clientWords(plan),
+    ...optionWords(CREATE_OPTIONS, { install, git }),
   ]);
 }
 
 /** What completes a run that wrote the files and then failed. */
-export async function finishingCommand(
-  context: Context,
-  creation: Creation,
-  failure: CliError,
-): Promise<string> {
-  const { host } = context;
-  const { language, packageManager } = creation.answers;
-  const next =
-    creation.request.clients.length > 0
-      ? await selfCommand(host, ["install", ...clientWords(creation)])
-      : failure.code === "server-failed"
-        ? await selfCommand(host, ["doctor", "."])
-        : projectCommands(language, packageManager, host.platform).install;
-  const enter = shellLine(["cd", folderAsTyped(context, creation)], host.platform);
-  return shellSequence([enter, next], host.platform);
+export function finishingCommand(context: CliContext, plan: CreatePlan, failure: CliError): string {
+  const { platform } = context.host;
+  const enter = shellLine(["cd", folderAsTyped(context, plan)], platform);
+  return shellSequence([enter, nextCommand(context, plan, failure)], platform);
+}
+
+function nextCommand({ host }: CliContext, plan: CreatePlan, failure: CliError): string {
+  if (plan.request.clients.length > 0) return selfCommand(host, ["install", ...clientWords(plan)]);
+  if (failure.code === "server-failed") return selfCommand(host, ["doctor", "."]);
+  return plan.project.language.commands(plan.project.packageManager, host.platform).install;
 }

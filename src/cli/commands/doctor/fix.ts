@@ -1,9 +1,12 @@
 import type { ConfigLocation } from "../../../clients/locations.ts";
+import { writeEntry } from "../../../config/write.ts";
 import type { Check } from "../../../doctor/check.ts";
 import type { FindingCode } from "../../../doctor/finding.ts";
-import type { Context } from "../../../util/context.ts";
 import { CliError } from "../../../util/errors.ts";
 import { printable, shownPath } from "../../../util/text.ts";
+import type { CliContext } from "../../command.ts";
+import { waitForClientsToQuit } from "../../register.ts";
+import { changeDiff } from "../../views/registrations.ts";
 
 export interface Repair {
   server: string | null;
@@ -14,16 +17,11 @@ export interface Repair {
 
 /** Writes each repair. A file that cannot be written does not hold up the others. */
 export async function applyRepairs(
-  context: Context,
+  context: CliContext,
   checks: Check[],
   dryRun = false,
 ): Promise<Repair[]> {
   const { ui, host } = context;
-  const [{ writeEntry }, { waitForClientsToQuit }, { changeDiff }] = await Promise.all([
-    import("../../../config/write.ts"),
-    import("../../register.ts"),
-    import("../../views/registrations.ts"),
-  ]);
   const repairs: Repair[] = [];
   for (const { server = null, location, findings, repairEdit } of checks) {
     const edit = repairEdit?.(findings);

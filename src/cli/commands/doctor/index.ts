@@ -1,7 +1,5 @@
 import { existsSync } from "node:fs";
 import { maskedWords } from "../../../clients/secrets.ts";
-import type { DoctorFlags } from "../../../commands/doctor.ts";
-import { WAIT_SECONDS } from "../../../commands/target-flags.ts";
 import { type Check, readChecks, startServers } from "../../../doctor/check.ts";
 import {
   type Checklist,
@@ -16,24 +14,51 @@ import { commandEntry } from "../../../server/command-line.ts";
 import { isHttp } from "../../../server/entry.ts";
 import { desktopEnvironment } from "../../../server/environment.ts";
 import { inventoryFor, parseTarget, unknownTarget } from "../../../targets/resolve.ts";
+import { knownSecrets } from "../../../targets/secrets.ts";
 import { isLocal, type Target, withoutLocalPath } from "../../../targets/target.ts";
-import type { Context, Report } from "../../../util/context.ts";
+import type { Report } from "../../../util/context.ts";
 import { CliError, UsageError } from "../../../util/errors.ts";
 import { isFile } from "../../../util/files.ts";
+import type { FlagsOf, OptionTable } from "../../../util/options.ts";
 import { shellLine } from "../../../util/shell.ts";
 import { counted, printable } from "../../../util/text.ts";
+import type { CliContext, CommandSpec } from "../../command.ts";
+import { jsonOption, TARGET_HELP, targetOptions, WAIT_SECONDS, yesOption } from "../../options.ts";
 import { describeChecks, reportOf } from "../../views/doctor.ts";
 import { applyRepairs, type Repair } from "./fix.ts";
+
+const OPTIONS = {
+  fix: { description: "repair what has one right answer, then check again" },
+  ...targetOptions(WAIT_SECONDS.start),
+  dryRun: { description: "show what --fix would change, and write nothing" },
+  yes: yesOption,
+  json: jsonOption,
+} satisfies OptionTable;
+
+type DoctorFlags = FlagsOf<typeof OPTIONS>;
+
+export const command: CommandSpec = {
+  usage: "[options] [target | -- COMMAND ARG...]",
+  arguments: [{ name: "[target]", description: `${TARGET_HELP} (default: every server)` }],
+  options: OPTIONS,
+  takesCommandLine: true,
+  examples: `
+  doctor                       every server in every client
+  doctor .                     this folder's project and servers; it runs their code
+  doctor weather --fix         one registered server
+  doctor -- node server.js     a command, started as a desktop app would start it`,
+  run: doctor,
+};
 
 /** One repair can bring the next fault to light: a split command, then its path, then its Python. */
 const MOST_ROUNDS_OF_REPAIR = 4;
 
 export async function doctor(
-  context: Context,
+  context: CliContext,
   typed: string | undefined,
   flags: DoctorFlags,
 ): Promise<Report> {
-  const { ui, host, signal } = context;
+  const { ui, host, signal, redactor } = context;
   const runtime = { host: withoutLocalPath(host), signal };
   const examine = createExaminer(runtime, WAIT_SECONDS.start * 1000, flags.timeout);
   const env = Object.fromEntries(flags.env ?? []);
@@ -80,15 +105,19 @@ export async function doctor(
     ({ checks } = await read());
   }
 
-  const reported = checks.map((found) => reportOf(found, roots));
-  ui.print(await describeChecks(reported, host, isFixing));
+  for (const { server = "", entries, findings } of checks) {
+    redactor.allow([server]);
+    if (findings.length > 0) redactor.add(entries.flatMap((entry) => knownSecrets(entry, host)));
+  }
+  const reported = checks.map((check) => reportOf(check, roots, redactor));
+  ui.print(describeChecks(reported, host, isFixing));
   const findings = reported.flatMap(({ findings }) => findings);
   const servers = reported.flatMap(({ summary }) => (summary.server === null ? [] : summary));
   const repaired = isFixing && { [flags.dryRun ? "wouldFix" : "fixed"]: repairs };
   return { ok: !findings.some(isError), findings, servers, ...repaired };
 }
 
-async function checklistFor(context: Context, typed: string | undefined, flags: DoctorFlags) {
+async function checklistFor(context: CliContext, typed: string | undefined, flags: DoctorFlags) {
   const { host, commandLine } = context;
   const target = await parseTarget(context, typed, flags);
   if (!typed?.trim() && commandLine.length === 0) {
@@ -107,7 +136,7 @@ async function checklistFor(context: Context, typed: string | undefined, flags: 
 }
 
 /** A command line as `install` would register it, and as a desktop app would then start it. */
-async function asInstalled(context: Context, target: Target): Promise<Target> {
+async function asInstalled(context: CliContext, target: Target): Promise<Target> {
   if (!isLocal(target)) return target;
   try {
     const entry = await commandEntry(context, target.entry.env);
@@ -120,7 +149,7 @@ async function asInstalled(context: Context, target: Target): Promise<Target> {
   }
 }
 
-async function askToStart({ ui, host }: Context, checks: Check[]): Promise<boolean> {
+async function askToStart({ ui, host }: CliContext, checks: Check[]): Promise<boolean> {
   const waiting = checks.filter(({ needsConsent }) => needsConsent);
   if (!ui.ask || waiting.length === 0) return false;
   const lines = waiting.map(({ server, entries: [entry] }) => {

@@ -3,14 +3,16 @@ import { fileOf, groupByTable, labelsOf, selectedLocations } from "../../../clie
 import { serverNameFrom, serverNameProblem } from "../../../clients/names.ts";
 import { maskedFields } from "../../../clients/secrets.ts";
 import { valuesOf, withValues } from "../../../clients/shape.ts";
-import type { InstallFlags } from "../../../commands/install.ts";
+import { TYPICAL_CLIENT } from "../../../clients/table.ts";
 import { MASK } from "../../../secrets/redact.ts";
 import { isUrl } from "../../../targets/remote.ts";
-import type { Context, Report } from "../../../util/context.ts";
+import type { Report } from "../../../util/context.ts";
 import { UsageError } from "../../../util/errors.ts";
 import { NAME } from "../../../util/self.ts";
 import { listed, shownPath } from "../../../util/text.ts";
 import { notGiven, promptsFor } from "../../../util/ui.ts";
+import { selectionOf } from "../../client-selection.ts";
+import type { CliContext, CommandSpec } from "../../command.ts";
 import { refuseDeclaredSecrets } from "../../public-values.ts";
 import {
   applyRegistration,
@@ -18,13 +20,33 @@ import {
   planRegistration,
   previewRegistration,
   type RegistrationRequest,
-  selectionOf,
 } from "../../register.ts";
 import { showRegistrations, snippetOf } from "../../views/registrations.ts";
+import { INSTALL_OPTIONS, type InstallFlags } from "./options.ts";
+import { entryToRegister } from "./own-token.ts";
 import { type Source, sourceOf } from "./source.ts";
+import { verifyPlan } from "./verify.ts";
+
+export const command: CommandSpec = {
+  usage: "[options] [dir | --url URL | -- COMMAND ARG...]",
+  arguments: [
+    {
+      name: "[dir]",
+      description: "a project's folder or a server's script (default: this folder)",
+    },
+  ],
+  options: INSTALL_OPTIONS,
+  takesCommandLine: true,
+  examples: `
+  install --client claude-code,cursor            the project in this folder
+  install server.py --client claude-desktop      a script with a .venv beside it
+  install --name files --client codex -- npx -y @modelcontextprotocol/server-filesystem .
+  install --name docs --client vscode --url https://example.com/mcp --token-env DOCS_TOKEN`,
+  run: install,
+};
 
 export async function install(
-  context: Context,
+  context: CliContext,
   dir: string | undefined,
   flags: InstallFlags,
 ): Promise<Report> {
@@ -47,7 +69,6 @@ export async function install(
     dryRun: flags.dryRun,
   };
   if (flags.url !== undefined) {
-    const { entryToRegister } = await import("../../../targets/own-server.ts");
     request.entry = await entryToRegister(context, request);
   }
   if (flags.print)
@@ -66,9 +87,7 @@ export async function install(
     request.entry = await source.entry();
     plan = await planRegistration(context, request, plan);
   }
-  const tools = flags.verify
-    ? await (await import("./verify.ts")).verifyPlan(context, request, plan)
-    : undefined;
+  const tools = flags.verify ? await verifyPlan(context, request, plan) : undefined;
   const registrations = await applyRegistration(context, plan);
   showRegistrations(context, registrations);
   ui.outro(`"${name}" is registered${flags.verify ? "" : ", without having been tried"}.`);
@@ -76,11 +95,10 @@ export async function install(
 }
 
 async function clientsFor(
-  context: Context,
+  context: CliContext,
   flags: InstallFlags,
 ): Promise<RegistrationRequest["clients"]> {
-  // Claude Code's entry has the form that most clients' manuals show.
-  if (flags.print && !flags.client && !flags.config) return ["claude-code"];
+  if (flags.print && !flags.client && !flags.config) return [TYPICAL_CLIENT];
   if (!flags.client && !context.ui.ask)
     throw notGiven("A client", "--client, as in --client cursor,codex");
   const clients = await chooseClients(context, flags, { remote: flags.url !== undefined });
@@ -89,7 +107,7 @@ async function clientsFor(
 }
 
 async function nameFor(
-  { ui }: Context,
+  { ui }: CliContext,
   source: Source,
   given: string | undefined,
   clients: RegistrationRequest["clients"],
@@ -106,13 +124,13 @@ async function nameFor(
 }
 
 async function printSnippets(
-  context: Context,
+  context: CliContext,
   request: RegistrationRequest,
   { secretNames = [] }: Source,
 ) {
   const { ui, host } = context;
   const { name, references = {}, cleared = [], projectDir } = request;
-  await refuseDeclaredSecrets(context, request, cleared);
+  refuseDeclaredSecrets(context, request, cleared);
   const hidden = Object.fromEntries(secretNames.map((secret) => [secret, MASK]));
   const entry = withValues(request.entry, { ...valuesOf(request.entry), ...hidden });
   const roots = { host, projectDir };

@@ -1,13 +1,16 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { Server } from "../../../clients/shape.ts";
-import type { InstallFlags } from "../../../commands/install.ts";
-import type { Project } from "../../../languages/project.ts";
+import { openProject } from "../../../project/open.ts";
+import { refuseMask } from "../../../secrets/redact.ts";
+import { commandEntry } from "../../../server/command-line.ts";
 import type { ServerEntry } from "../../../server/entry.ts";
 import { refuseRemoteFlags, remoteServer } from "../../../targets/remote.ts";
-import type { Context } from "../../../util/context.ts";
 import { CliError, UsageError } from "../../../util/errors.ts";
-import { refuseMask } from "../../options.ts";
+import type { CliContext } from "../../command.ts";
+import { askForMissingSecrets, secretsAmongVariables } from "../../project-secrets.ts";
+import { ensurePrepared } from "../../steps.ts";
+import type { InstallFlags } from "./options.ts";
 
 /** What is being registered: a project, a command line or a URL. */
 export interface Source {
@@ -21,16 +24,8 @@ export interface Source {
   prepare?(): Promise<boolean>;
 }
 
-async function secretNamesIn(context: Context, project: Project, flags: InstallFlags) {
-  const [{ targetOf }, { secretsAmongVariables }] = await Promise.all([
-    import("../../../generate/open.ts"),
-    import("../../../addons/secret-values.ts"),
-  ]);
-  return secretsAmongVariables(context, targetOf(project, context.host), flags);
-}
-
 export async function sourceOf(
-  context: Context,
+  context: CliContext,
   dir: string | undefined,
   flags: InstallFlags,
 ): Promise<Source> {
@@ -46,15 +41,13 @@ export async function sourceOf(
   refuseMask("The command line", commandLine.join(" "));
   const env = Object.fromEntries(flags.env ?? []);
   if (commandLine.length > 0) {
-    const { commandEntry } = await import("../../../server/command-line.ts");
     const entry = await commandEntry(context, env);
     return { entry: async () => entry };
   }
 
-  const { openProject } = await import("../../../project/open.ts");
   const project = openProject(dir ?? ".", host);
   return {
-    secretNames: project.record && flags.env && (await secretNamesIn(context, project, flags)),
+    secretNames: project.record && flags.env && secretsAmongVariables(context, project, flags),
     name: project.name,
     async entry() {
       const entry = await project.entry(context);
@@ -62,13 +55,9 @@ export async function sourceOf(
     },
     async prepare() {
       const wasReady = project.isReady();
-      await (await import("../../steps.ts")).ensurePrepared(context, project);
+      await ensurePrepared(context, project);
       if (project.record) {
-        await (await import("../../../addons/secret-values.ts")).askForMissingSecrets(
-          context,
-          project,
-          Object.keys(env),
-        );
+        await askForMissingSecrets(context, project, Object.keys(env));
       }
       const { command, args } = await project.entry(context);
       const missing = [command, ...args].find((path) => isAbsolute(path) && !existsSync(path));

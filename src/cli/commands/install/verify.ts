@@ -3,11 +3,11 @@ import { launchOf } from "../../../clients/launch.ts";
 import { valuesOf, withValues } from "../../../clients/shape.ts";
 import { isHttp, type ServerEntry } from "../../../server/entry.ts";
 import { withVariableValues } from "../../../targets/remote.ts";
-import type { Context } from "../../../util/context.ts";
 import { CliError } from "../../../util/errors.ts";
 import type { Host } from "../../../util/host.ts";
 import { sameData } from "../../../util/json.ts";
 import { selfCommand } from "../../../util/self.ts";
+import type { CliContext } from "../../command.ts";
 import type { RegistrationPlan, RegistrationRequest } from "../../register.ts";
 import { verifyWithProgress } from "../../steps.ts";
 
@@ -16,7 +16,7 @@ const SIGN_IN_HINT =
 
 /** Tries each distinct entry that the plan leads to, and gives the server's tools. */
 export async function verifyPlan(
-  context: Context,
+  context: CliContext,
   request: RegistrationRequest,
   plan: RegistrationPlan,
 ) {
@@ -26,11 +26,10 @@ export async function verifyPlan(
       ({ tools } = await verifyWithProgress(context, entry));
     } catch (error) {
       if (!(error instanceof CliError) || error.code !== "server-failed") throw error;
-      const doctor = `To find the cause, give the same ${isHttp(entry) ? "URL" : "folder or -- COMMAND"} to: ${await selfCommand(context.host, ["doctor"])}`;
-      throw new CliError(error.code, error.message, {
-        evidence: error.evidence,
-        hint: [error.hint, isHttp(entry) && SIGN_IN_HINT, doctor].filter(Boolean).join(" "),
-      });
+      const doctor = `To find the cause, give the same ${isHttp(entry) ? "URL" : "folder or -- COMMAND"} to: ${selfCommand(context.host, ["doctor"])}`;
+      throw error.withHint(
+        [error.hint, isHttp(entry) && SIGN_IN_HINT, doctor].filter(Boolean).join(" "),
+      );
     }
   }
   return tools;

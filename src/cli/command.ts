@@ -1,0 +1,23 @@
+import type { Redactor } from "../secrets/redactor.ts";
+import type { Context, Report } from "../util/context.ts";
+import type { ArgumentSpec, OptionTable } from "../util/options.ts";
+
+export interface CliContext extends Context {
+  /** Tell it each secret that may come up. All output passes through it. */
+  redactor: Redactor;
+}
+
+/** What each module in `commands/` exports as `command`. */
+export type CommandSpec =
+  LeafCommand | { subcommands: Record<string, LeafCommand & { summary: string }> };
+
+export interface LeafCommand {
+  arguments?: ArgumentSpec[];
+  options: OptionTable;
+  usage?: string;
+  examples?: string;
+  /** Whether the words after `--` are a server's command line. */
+  takesCommandLine?: boolean;
+  /** Takes each argument, and then the flags. */
+  run(context: CliContext, ...parsed: never[]): Promise<Report>;
+}

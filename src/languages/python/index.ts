@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import { requireTool } from "../install-step.ts";
+import type { Language } from "../language.ts";
+import { pythonCommands, pythonProgram } from "./commands.ts";
+import { addPythonDependency } from "./dependencies.ts";
+import { pythonFeatures } from "./features.ts";
+import { PYPROJECT, PYTHON_LAUNCHER } from "./manifest.ts";
+import { pythonTemplateValues } from "./new-project.ts";
+import { defaultPythonManager, detectPythonProject, openPythonProject } from "./open.ts";
+import { pythonPacker } from "./pack.ts";
+import { pythonSettings } from "./settings.ts";
+import { findPython, venvProgram } from "./venv.ts";
+
+const HTTP_LAUNCHER = "src/launch_http.py";
+
+/** An import of the MCP SDK or FastMCP, or a requirement for one. */
+const USES_MCP = /(^|["']|(from|import) )(fast)?mcp(?=[[<>=~."']|\s*$| [<>=~i])/m;
+
+export const python: Language = {
+  id: "python",
+  label: "Python",
+  aliases: ["py"],
+  extension: ".py",
+  manifest: PYPROJECT,
+  launcher: PYTHON_LAUNCHER,
+
+  detect: detectPythonProject,
+  scriptPattern: /\.py$/i,
+  rootMarkers: [PYPROJECT, "requirements.txt", ".venv", "venv"],
+  serverSigns: {
+    [PYPROJECT]: USES_MCP,
+    "requirements.txt": USES_MCP,
+    "server.py": USES_MCP,
+    "main.py": USES_MCP,
+  },
+  open: openPythonProject,
+
+  packageManagers: ["uv", "pip"],
+  defaultPackageManager: defaultPythonManager,
+  async requirePackageManager(name, runtime) {
+    if (name === "pip") await findPython(runtime);
+    else requireTool(name, runtime);
+  },
+  commands: pythonCommands,
+  formatter(dir, host) {
+    const ruff = venvProgram(join(dir, ".venv"), "ruff", host);
+    return { file: ruff, command: ruff, args: ["format", "--no-cache"] };
+  },
+
+  templateValues: pythonTemplateValues,
+
+  features: pythonFeatures,
+  settings: pythonSettings,
+  http: {
+    launcher: HTTP_LAUNCHER,
+    main: "http/__main__.py",
+    imports: { "server.py": ["load_features", "server"], "settings.py": ["settings"] },
+    defines: (source, name) =>
+      new RegExp(`^(def ${name}\\b|${name}\\s*[:=]|from .* import .*\\b${name}\\b)`, "m").test(
+        source,
+      ),
+    caller: "The SDK's `get_access_token()`",
+    startCommand: ({ packageManager, platform }) =>
+      `${pythonProgram("python", packageManager, platform)} ${HTTP_LAUNCHER}`,
+    addDependencies: (project) => addPythonDependency(project, "pyjwt"),
+  },
+  packer: pythonPacker,
+};

@@ -1,0 +1,37 @@
+import { parse } from "smol-toml";
+import { CliError, messageOf } from "../../util/errors.ts";
+import type { Project } from "../language.ts";
+import type { ProjectRecord } from "../record.ts";
+
+export const PYPROJECT = "pyproject.toml";
+
+export function readPyproject({ draft }: Project): Pyproject {
+  return parsePyproject(draft.read(PYPROJECT) ?? "", PYPROJECT);
+}
+
+export interface Pyproject {
+  project?: {
+    name?: string;
+    description?: string;
+    dependencies?: string[];
+    scripts?: Record<string, string>;
+  };
+  "dependency-groups"?: { dev?: unknown[] };
+  "build-system"?: unknown;
+  tool?: { "create-mcp-server"?: ProjectRecord; poetry?: unknown };
+}
+
+export function parsePyproject(text: string, file: string): Pyproject {
+  try {
+    return parse(text) as Pyproject;
+  } catch (error) {
+    throw new CliError("manifest-invalid", `${file} does not parse: ${messageOf(error)}`);
+  }
+}
+
+/** The distribution's name at the start of a requirement, as PyPI compares names. */
+export function normalizedName(requirement: string): string {
+  return (requirement.match(/^[\w.-]+/)?.[0] ?? "").toLowerCase().replace(/[_.-]+/g, "-");
+}
+
+export const PYTHON_LAUNCHER = "src/launch.py";

@@ -1,0 +1,50 @@
+import { setInJson } from "../../config/draft-json.ts";
+import { readTemplate } from "../../draft/templates.ts";
+import type { Project } from "../language.ts";
+import { PACKAGE_JSON, type PackageJson, parsePackageJson, readPackageJson } from "./manifest.ts";
+
+/** Adds what the package.json in a template's folder depends on, and says whether any was new. */
+export function addNodeDependencies(project: Project, folder: string): boolean {
+  const tested: PackageJson = JSON.parse(readTemplate(`${folder}/package.json`));
+  const { dependencies = {}, devDependencies = {} } = readPackageJson(project);
+  const missing = Object.entries(tested.dependencies ?? {}).filter(([name]) => !dependencies[name]);
+  for (const [name, version] of missing) {
+    // One that was only for development is now needed in production too.
+    setInJson(
+      project.draft,
+      PACKAGE_JSON,
+      ["dependencies", name],
+      devDependencies[name] ?? version,
+    );
+    if (devDependencies[name])
+      setInJson(project.draft, PACKAGE_JSON, ["devDependencies", name], undefined);
+  }
+  if (missing.length === 0) return false;
+  if (project.packageManager === "npm") lockTestedVersions(project, folder);
+  else holdBack(project, tested.resolutions);
+  return true;
+}
+
+/** The other managers take an indirect dependency's newest version, even if it needs a newer Node. */
+function holdBack(project: Project, versions: Record<string, string> = {}): void {
+  const { resolutions } = readPackageJson(project);
+  for (const [name, version] of Object.entries(versions))
+    if (!resolutions?.[name])
+      setInJson(project.draft, PACKAGE_JSON, ["resolutions", name], version);
+}
+
+/** So that `npm ci` works before any install, and indirect dependencies are the tested ones. */
+function lockTestedVersions(project: Project, folder: string): void {
+  const path = "package-lock.json";
+  const text = project.draft.read(path);
+  if (text === undefined) return;
+  const { packages } = parsePackageJson(text, path) as { packages?: Record<string, object> };
+  if (!packages) return;
+  const { dependencies, devDependencies } = readPackageJson(project);
+  const merged = {
+    ...JSON.parse(readTemplate(`${folder}/${path}`)).packages,
+    ...packages,
+    "": { ...packages[""], dependencies, devDependencies },
+  };
+  setInJson(project.draft, path, ["packages"], merged);
+}

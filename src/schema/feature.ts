@@ -1,0 +1,43 @@
+import { kebabCase } from "../util/case.ts";
+import { WINDOWS_DEVICE } from "../util/files.ts";
+import { type JsonSchema, propertiesOf } from "./json-schema.ts";
+
+export type FeatureKind = "tool" | "resource" | "prompt";
+
+export interface FeatureSpec {
+  kind: FeatureKind;
+  name: string;
+  description: string;
+  inputSchema: JsonSchema;
+}
+
+export function uriOf(
+  { name, inputSchema }: FeatureSpec,
+  segment = (variable: string) => `{${variable}}`,
+): string {
+  return [
+    "resource://",
+    kebabCase(name),
+    ...propertiesOf(inputSchema).map((property) => segment(property.name)),
+  ].join("/");
+}
+
+/** A tool in no language's particular form. */
+export interface ToolDescription {
+  name: string;
+  title?: string;
+  description: string;
+  inputSchema: JsonSchema;
+  annotations: ToolAnnotations;
+}
+
+/** The names of a feature's files. Its kind is added where the bare name will not do. */
+export function featureStems(kind: FeatureKind, name: string, isReserved: boolean) {
+  const stem = isReserved || WINDOWS_DEVICE.test(name) ? `${name}_${kind}` : name;
+  // A tool and a prompt may share a name, but not a test file or an export.
+  return { stem, uniqueStem: kind === "tool" ? stem : `${name}_${kind}` };
+}
+
+export type ToolAnnotations = Partial<
+  Record<"readOnlyHint" | "destructiveHint" | "idempotentHint" | "openWorldHint", boolean>
+>;

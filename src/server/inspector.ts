@@ -1,0 +1,1 @@
+export const INSPECTOR = "@modelcontextprotocol/inspector@2.19.0";
