@@ -1,8 +1,9 @@
 // What `inspect` and `call` share once they have a server.
 
-import { diagnose, launchFindings } from "../doctor/examine.ts";
+import { diagnose } from "../doctor/examine.ts";
 import { isError } from "../doctor/finding.ts";
 import { noiseFinding } from "../doctor/rules/answer.ts";
+import { launchFindings } from "../doctor/rules/launch.ts";
 import type { ProbeFailure, ProbeResult } from "../mcp/probe.ts";
 import type { WireListener } from "../mcp/tap.ts";
 import { knownSecrets } from "../targets/secrets.ts";

@@ -82,14 +82,16 @@ function refuseExpandable(
       "would-expand",
       `${part} holds "${found}", which ${location.client.label} would expand as a variable. It has no way to escape that.`,
       {
-        hint: isHttp(entry)
-          ? "Percent-encode it in a URL. Give a token with --token-env."
-          : isAbsolute(text)
-            ? "Rename the folder."
-            : "Keep the value in a file that the server reads, such as .env.",
+        hint: expansionHint(entry, text),
       },
     );
   }
+}
+
+function expansionHint(entry: ServerEntry, text: string): string {
+  if (isHttp(entry)) return "Percent-encode it in a URL. Give a token with --token-env.";
+  if (isAbsolute(text)) return "Rename the folder.";
+  return "Keep the value in a file that the server reads, such as .env.";
 }
 
 /** WSLENV names the variables that cross over, which keeps their values off the command line. */

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
@@ -64,7 +65,6 @@ function windowsFiles(host: Host): ConfigPath[] {
 
 function outputOf(host: Host, command: string, args: string[], encoding: BufferEncoding = "utf8") {
   // Loaded here, since most runs start no process.
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
   const options = { env: host.env, encoding, timeout: 15_000, maxBuffer: 2 ** 26 };
   const { status, stdout } = spawnSync(command, args, options);
   return status === 0 ? stdout : "";

@@ -63,6 +63,18 @@ export interface Client {
   /** The others are apps, which may be opened without a shell. */
   runsInTerminal?: boolean;
   readsEnvFile?: boolean;
+  /** Whether a variable's value may be a number too. */
+  acceptsUnquotedValues?: boolean;
+  /** Whether it copies an old file once and leaves it, so that entries there may be stale. */
+  leavesMigratedFile?: boolean;
+  /** The variable in which it gives a server the project's folder. */
+  projectDirVariable?: string;
+  /** The folders that it adds to the system's PATH. Without this, an app asks the login shell. */
+  extraPath?: string;
+  /** Where it runs on Windows while we run in WSL: our distribution. It shares no file then. */
+  wslDistro?(host: Host): string | undefined;
+  /** Reads the approvals and switches that it keeps apart from an entry. */
+  entryStatus?(query: StatusQuery): Promise<EntryStatus>;
   /** Which of the client's own variables a server gets. */
   inherits?: "all" | "all but secrets" | "basics";
   /** A file or folder, or else where to look in the app. */
@@ -75,4 +87,17 @@ export interface Client {
   reload: string;
   /** What it asks before it starts a server. */
   approval?: Partial<Record<Scope, string>>;
+}
+
+export type EntryStatus = "enabled" | "disabled" | "unapproved";
+
+export interface StatusQuery {
+  name: string;
+  client: Client;
+  scope: Scope;
+  /** Of the entry's file. */
+  path: string;
+  roots: ConfigRoots;
+  /** Gives a table of a settings file. It is empty if the file is missing or broken. */
+  read(path: string, table?: string[]): Promise<Fields>;
 }

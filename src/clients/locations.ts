@@ -5,7 +5,6 @@ import { orElse, UsageError } from "../util/errors.ts";
 import { findUp, realPathOf } from "../util/files.ts";
 import { findOnPath } from "../util/path-lookup.ts";
 import { listed } from "../util/text.ts";
-import { wslDistroOf } from "./claude-desktop.ts";
 import type { Client, ConfigPath, ConfigRoots, Dialect } from "./client.ts";
 import type { ClientId, Scope } from "./ids.ts";
 import { CLIENTS, clientOf } from "./table.ts";
@@ -20,7 +19,7 @@ export interface ConfigLocation
   isInner?: boolean;
 }
 
-/** Places that are the same table in the same file, such as `.mcp.json` for three clients. */
+/** Locations that are the same table in the same file, such as `.mcp.json` for three clients. */
 export type SharedLocation = [ConfigLocation, ...ConfigLocation[]];
 
 /** Which files a command is about. */
@@ -102,7 +101,7 @@ function placeAt(path: string, client: Client, scope: Scope, roots: ConfigRoots)
     [...inScope, ...inProjects].find((location) => location.path === path) ??
     [...inScope, ...borrowed].find((location) => basename(location.path) === basename(path)) ??
     inScope[0];
-  const wslDistro = client.id === "claude-desktop" ? wslDistroOf(roots.host) : undefined;
+  const wslDistro = client.wslDistro?.(roots.host);
   return { ...client.dialect, client, scope, ...alike, path, status: undefined, wslDistro };
 }
 
@@ -126,10 +125,10 @@ export function groupByTable(locations: ConfigLocation[]): SharedLocation[] {
   return [...groups.values()];
 }
 
-/** Every client's places in the same scope, which a write here may affect. */
+/** Every client's locations in the same scope, which a write here may affect. */
 export function neighboursOf(locations: SharedLocation, roots: ConfigRoots): ConfigLocation[] {
-  // Claude Desktop shares no file, and in WSL finding its own takes a process.
-  return CLIENTS.filter(({ id }) => id !== "claude-desktop")
+  // A client on the Windows side shares no file, and finding its own from WSL takes a process.
+  return CLIENTS.filter(({ wslDistro }) => !wslDistro)
     .flatMap((client) => knownLocationsOf(client, locations[0].scope, roots))
     .filter(({ status }) => status !== "ignored" && status !== "borrowed");
 }

@@ -28,37 +28,40 @@ export interface Merged {
 export function merge(old: unknown, fresh: Fields, shape: Shape): Merged {
   if (!isFields(old)) return { fields: fresh, kept: [], dropped: [] };
   const former = flattened(old);
-  const isSet = setBy(fresh, shape);
   const foreign = foreignKeys(former, fresh);
   const merged: Merged = { fields: { ...fresh }, kept: [], dropped: [] };
-
   for (const [key, value] of Object.entries(former)) {
     if (LAUNCH_KEYS.includes(key)) continue;
-    if (foreign.includes(key) || (key === "cwd" && isGone(String(value)))) {
-      merged.dropped.push(key);
-    } else if (key === "env_vars" && Array.isArray(value)) {
-      const now = (fresh.env_vars ?? []) as unknown[];
-      const names = value.filter((name) => now.includes(name) || !isSet(String(name)));
-      merged.fields[key] = [...new Set([...names, ...now])];
-      if (names.some((name) => !now.includes(name))) merged.kept.push(key);
-    } else if (
-      isFields(value) &&
-      [shape.envKey, shape.headersKey, "env_http_headers"].includes(key)
-    ) {
-      const others = Object.entries(value).filter(([name]) => !isSet(name));
-      merged.fields[key] = { ...Object.fromEntries(others), ...(fresh[key] as Fields) };
-      merged.kept.push(...others.map(([name]) => `${key}.${name}`));
-    } else if (!(key in fresh) && !(key === "bearer_token_env_var" && isSet("Authorization"))) {
-      merged.fields[key] = value;
-      merged.kept.push(key);
-    }
+    if (foreign.includes(key) || (key === "cwd" && isGone(String(value)))) merged.dropped.push(key);
+    else keep(merged, [key, value], fresh, shape);
   }
   passAllThroughWsl(merged.fields);
   const agrees = sameData(essentials(former), essentials(merged.fields));
   return agrees ? { fields: old, kept: [], dropped: [] } : merged;
 }
 
-/** As the working folder of a project that has been moved is. */
+/** Carries one key of the old entry over, less the variables and headers that the new one sets. */
+function keep(merged: Merged, [key, value]: [string, unknown], fresh: Fields, shape: Shape): void {
+  const isSet = setBy(fresh, shape);
+  if (key === "env_vars" && Array.isArray(value)) {
+    const now = (fresh.env_vars ?? []) as unknown[];
+    const names = value.filter((name) => now.includes(name) || !isSet(String(name)));
+    merged.fields[key] = [...new Set([...names, ...now])];
+    if (names.some((name) => !now.includes(name))) merged.kept.push(key);
+  } else if (
+    isFields(value) &&
+    [shape.envKey, shape.headersKey, "env_http_headers"].includes(key)
+  ) {
+    const others = Object.entries(value).filter(([name]) => !isSet(name));
+    merged.fields[key] = { ...Object.fromEntries(others), ...(fresh[key] as Fields) };
+    merged.kept.push(...others.map(([name]) => `${key}.${name}`));
+  } else if (!(key in fresh) && !(key === "bearer_token_env_var" && isSet("Authorization"))) {
+    merged.fields[key] = value;
+    merged.kept.push(key);
+  }
+}
+
+/** Whether a working folder no longer exists, as after its project has moved. */
 const isGone = (path: string) => isAbsolute(path) && !/[${%]/.test(path) && !existsSync(path);
 
 /** Whether the new entry sets a variable or header, by value or by reference. */

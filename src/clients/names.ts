@@ -5,8 +5,7 @@ const MAX_LENGTH = 64;
 
 /** What is wrong with a server's name for any of these clients, as a sentence. */
 export function serverNameProblem(name: string, clients: readonly ClientId[]): string | undefined {
-  // The first test spares most runs the milliseconds that compiling the second takes.
-  const wellFormed = /^[a-z\d][\w-]*$/i.test(name) || /^[\p{L}\p{N}@][^\p{C}${}]*$/u.test(name);
+  const wellFormed = /^[\p{L}\p{N}@][^\p{C}${}]*$/u.test(name);
   if (!wellFormed || name !== name.trim()) {
     return "A server's name starts with a letter or digit, and has no $, braces or control characters.";
   }

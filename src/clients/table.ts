@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { type Fields, own } from "../util/json.ts";
-import { desktopFiles, desktopIsRunning, desktopLog } from "./claude-desktop.ts";
+import { claudeCodeStatus, codexStatus, copilotStatus, geminiStatus } from "./approval.ts";
+import { desktopFiles, desktopIsRunning, desktopLog, wslDistroOf } from "./claude-desktop.ts";
 import type { Client, Dialect } from "./client.ts";
 import { BRACES, CLINE, DOLLAR, EDITOR, ENV_PREFIX, NO_EXPANSION, OPENCODE } from "./expansion.ts";
 import { pathIn, xdgData } from "./folders.ts";
@@ -30,6 +31,8 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     dialect: { ...STRICT, shape: PLAIN },
     scopes: { user: desktopFiles },
     inherits: "basics",
+    extraPath: "/usr/local/bin:/opt/homebrew/bin",
+    wslDistro: wslDistroOf,
     logs: desktopLog,
     wouldOverwrite: desktopIsRunning,
     reload: "Open Claude Desktop. If it is running, quit it fully first.",
@@ -50,6 +53,8 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     speaksModern: true,
     runsInTerminal: true,
     inherits: "all",
+    projectDirVariable: "CLAUDE_PROJECT_DIR",
+    entryStatus: claudeCodeStatus,
     logs: files.claudeLogs,
     startupTimeout: {
       ms: 30_000,
@@ -88,6 +93,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     },
     traces: (host) => [files.vscodeHome(host)],
     executable: "code",
+    acceptsUnquotedValues: true,
     readsEnvFile: true,
     logs: () => ({ advice: "run MCP: List Servers, choose the server, then Show Output" }),
     reload: "Reload the VS Code window.",
@@ -106,6 +112,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
       user: ({ host }) => [at(files.codexHome(host), "config.toml")],
     },
     executable: "codex",
+    entryStatus: codexStatus,
     names: { pattern: /^[\w:@/.-]+$/, allowed: "letters, digits and _ : @ / . -", onLoad: true },
     speaksModern: true,
     runsInTerminal: true,
@@ -134,6 +141,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
       ],
     },
     executable: "gemini",
+    entryStatus: geminiStatus,
     speaksModern: false,
     runsInTerminal: true,
     inherits: "all but secrets",
@@ -155,6 +163,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     // VS Code makes the folder too.
     traces: (host) => [join(files.copilotHome(host), "config.json")],
     executable: "copilot",
+    entryStatus: copilotStatus,
     speaksModern: true,
     runsInTerminal: true,
     inherits: "all",
@@ -226,6 +235,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     scopes: { user: files.clineUser },
     traces: (host) => [files.clineHome(host), files.clineExtension(host)],
     executable: "cline",
+    leavesMigratedFile: true,
     reload: "Cline's extension sees the change by itself; restart its CLI.",
   },
 };

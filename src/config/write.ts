@@ -39,17 +39,17 @@ export async function writeEntry(edit: EntryEdit, runtime: Runtime): Promise<Bac
   const change = { action, format: file.format, table: file.table, name } as const;
 
   return whileLocked(file, runtime, async () => {
-    let { config } = edit;
+    const isFresh = !hasChanged(edit.config.snapshot);
+    let config = isFresh ? edit.config : await readConfig(file);
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      if (attempt > 0 || hasChanged(config.snapshot)) config = await readConfig(file);
-      const current = own(config.servers, name);
-      const isChanged = !sameData(current, expected);
-      if (isChanged && sameData(current, entry)) return undefined;
-      if (isChanged) break;
+      if (!sameData(own(config.servers, name), expected)) break;
       const bytes = config.edited(name, entry);
       const backup = await overwrite(config.snapshot, bytes, change, runtime, file.shared);
       if (backup) return backup;
+      config = await readConfig(file);
     }
+    // Another program may have made the very same change.
+    if (sameData(own(config.servers, name), entry)) return undefined;
     throw changedMeanwhile(file.path);
   });
 }

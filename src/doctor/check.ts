@@ -1,7 +1,6 @@
-// Goes through an agenda: reads, then starts what may be started, a few at a time.
+// Goes through a checklist, and finds all that can be found without starting a server.
 
-import { availableParallelism } from "node:os";
-import { type EntryStatus, entryStatusReader } from "../clients/approval.ts";
+import type { EntryStatus } from "../clients/client.ts";
 import type { ConfigReading } from "../clients/inventory.ts";
 import { type ConfigLocation, isInProject } from "../clients/locations.ts";
 import { fromFields, namesSetBy } from "../clients/shape.ts";
@@ -10,21 +9,22 @@ import type { Project } from "../languages/language.ts";
 import type { ServerEntry } from "../server/entry.ts";
 import { desktopEnvironment } from "../server/environment.ts";
 import { dependsOnProject, type RegisteredEntry } from "../targets/inventory.ts";
+import { entryStatusReader } from "../targets/status.ts";
 import { isLocal, type Target, targetOfEntry } from "../targets/target.ts";
 import type { Runtime } from "../util/host.ts";
 import { type Fields, isFields } from "../util/json.ts";
 import type { Checklist } from "./checklist.ts";
-import { doubtAbout } from "./doubts.ts";
-import { type Examination, launchFindings } from "./examine.ts";
+import type { Examination } from "./examine.ts";
 import { error, type Finding, isError } from "./finding.ts";
 import { repairedEntry } from "./repair.ts";
-import * as rules from "./rules/entry.ts";
+import { allFindings } from "./rule.ts";
+import { ENTRY_RULES, secretFinding } from "./rules/entry.ts";
 import { fileFindings } from "./rules/file.ts";
+import { launchFindings } from "./rules/launch.ts";
 import { elsewhereFinding } from "./rules/own-entry.ts";
 import { notInstalled, secretsFinding } from "./rules/project.ts";
-
-/** A start is part computing and part waiting. More at once would distort start-up times. */
-const AT_ONCE = Math.min(Math.max(2 * availableParallelism(), 4), 8);
+import { shapeFinding } from "./rules/shape.ts";
+import { uncertainSupport } from "./rules/uncertain-support.ts";
 
 /** One server in one client, or one file. It may hold secrets. */
 export interface Check extends Examination {
@@ -34,23 +34,26 @@ export interface Check extends Examination {
   entries: ServerEntry[];
   /** Set while it is yet to be started. */
   target?: Target;
-  /** Why it is not started, where that is no fault of its own. */
+  /** Why it is not started, if not because of an error. */
   skipped?: string;
   /** Whether it would be started with the person's consent. */
   needsConsent?: boolean;
-  /** The write that would repair these faults. */
+  /** The write that would repair these findings. */
   repairEdit?(findings: Finding[]): EntryEdit | undefined;
 }
 
 const NOT_TRUSTED = "it comes from this folder, which you did not give as the target";
 
-/** All that can be found without starting a server. */
-export async function readChecks(agenda: Checklist, runtime: Runtime, env = {}): Promise<Check[]> {
-  const { inventory, readings, entries, project, projectError, direct } = agenda;
-  const standingOf = entryStatusReader(inventory.roots);
+export async function readChecks(
+  checklist: Checklist,
+  runtime: Runtime,
+  env = {},
+): Promise<Check[]> {
+  const { inventory, readings, entries, project, projectError, direct } = checklist;
+  const statusOf = entryStatusReader(inventory.roots);
   const checks: Check[] = [];
-  for (const reading of readings) checks.push(...(await fileChecks(reading, agenda)));
-  if (project) checks.push(await projectCheck(project, agenda, env, runtime));
+  for (const reading of readings) checks.push(...(await fileChecks(reading, checklist)));
+  if (project) checks.push(await projectCheck(project, checklist, env, runtime));
   if (projectError) {
     const finding = error(
       "config-invalid",
@@ -61,7 +64,7 @@ export async function readChecks(agenda: Checklist, runtime: Runtime, env = {}):
   }
   if (direct) checks.push(await startable(direct, runtime));
   for (const entry of entries) {
-    checks.push(await entryCheck(entry, await standingOf(entry), agenda, runtime));
+    checks.push(await entryCheck(entry, await statusOf(entry), checklist, runtime));
   }
   // One file may hold the tables of two scopes.
   const isRepeat = ({ server, findings }: Check, index: number) =>
@@ -132,84 +135,65 @@ async function projectCheck(
 
 async function entryCheck(
   registered: RegisteredEntry,
-  standing: EntryStatus,
-  { inventory, trusted, name: onlyName, project }: Checklist,
+  status: EntryStatus,
+  checklist: Checklist,
   runtime: Runtime,
 ): Promise<Check> {
-  const { roots } = inventory;
-  const { name, raw, location, config } = registered;
+  const { inventory } = checklist;
+  const { name, raw, location } = registered;
   const written = fromFields(raw, location.shape)?.entry;
   const base = { server: name, location, entries: written ? [written] : [] };
-  const present = (...findings: (Finding | false | undefined)[]) =>
-    findings.filter((finding) => !!finding);
-  const secret = await rules.secretFinding(registered, roots, runtime);
-  if (standing === "disabled")
-    return { ...base, findings: present(secret), skipped: "it is disabled" };
-  const supplier = isFields(raw) && location.client.suppliedBy?.(raw);
+  const supplier = status !== "disabled" && isFields(raw) && location.client.suppliedBy?.(raw);
   if (supplier) return { ...base, findings: [], skipped: `its command comes from ${supplier}` };
-  const doubt = doubtAbout(registered, inventory);
-  if (doubt) return { ...base, findings: present(doubt.finding, secret), skipped: doubt.reason };
-  const misshapen = rules.shapeFinding(registered);
-  if (misshapen) return { ...base, findings: present(misshapen, secret) };
 
-  const variables = rules.variableFindings(registered, roots);
-  const findings = present(
-    secret,
-    rules.shadowFinding(registered, inventory),
-    standing === "unapproved" && rules.approvalFinding(registered),
-    ...variables,
-  );
-  const target = targetOfEntry(registered, roots);
+  // A secret can be committed even in an entry that never starts.
+  const secret = present(await secretFinding(registered, inventory.roots, runtime));
+  if (status === "disabled") return { ...base, findings: secret, skipped: "it is disabled" };
+  const uncertain = uncertainSupport(registered, inventory);
+  if (uncertain)
+    return {
+      ...base,
+      findings: [...present(uncertain.finding), ...secret],
+      skipped: uncertain.reason,
+    };
+  const misshapen = await shapeFinding(registered);
+  if (misshapen) return { ...base, findings: [misshapen, ...secret] };
+
+  const inEntry = await allFindings(ENTRY_RULES, { registered, status, inventory });
+  const findings = [...secret, ...inEntry];
+  const target = targetOfEntry(registered, inventory.roots);
   if (typeof target === "string") return { ...base, findings, skipped: target };
   base.entries.push(target.entry);
-  if (variables.some(isError)) return { ...base, findings };
+  if (inEntry.some(isError)) return { ...base, findings };
+  const launch = await launchCheck(registered, target, checklist, runtime);
+  return { ...base, ...launch, findings: [...findings, ...launch.findings] };
+}
 
+const present = (finding: Finding | false | undefined) => (finding ? [finding] : []);
+
+/** Checks an entry's program and paths, and decides whether it may be started. */
+async function launchCheck(
+  registered: RegisteredEntry,
+  target: Target,
+  { inventory: { roots }, trusted, name: onlyName, project }: Checklist,
+  runtime: Runtime,
+): Promise<Omit<Check, "entries">> {
+  const { name, location, config } = registered;
   const mayStart = trusted || !dependsOnProject(registered, roots);
   const withheld = { skipped: NOT_TRUSTED, needsConsent: true };
-  // A user's entry for whichever folder is open need not fit this one.
-  if (!mayStart && !isInProject(location, roots)) return { ...base, findings, ...withheld };
+  // A user's entry that refers to the open folder may be meant for other projects than this one.
+  if (!mayStart && !isInProject(location, roots)) return { findings: [], ...withheld };
+
   const namedDir = trusted && !onlyName ? roots.projectDir : undefined;
   const launch = await startable({ ...target, namedDir }, runtime);
-  const elsewhere =
-    namedDir &&
-    project?.name === name &&
-    isLocal(target) &&
-    (await elsewhereFinding(target, project, runtime));
-  // That it has moved here says all that its missing paths would.
-  findings.push(
-    ...(elsewhere && isError(elsewhere) ? [] : launch.findings),
-    ...present(elsewhere || undefined),
-  );
-  if (!mayStart) return { ...base, findings, ...withheld };
+  const isOfProject = namedDir !== undefined && project?.name === name && isLocal(target);
+  const elsewhere = present(isOfProject && (await elsewhereFinding(target, project, runtime)));
+  // If the project has moved to this folder, that explains every missing path.
+  const findings = elsewhere.some(isError) ? elsewhere : [...launch.findings, ...elsewhere];
+  if (!mayStart) return { findings, ...withheld };
   const repairEdit = (found: Finding[]) => {
     const entry = repairedEntry(registered, found, roots);
     return entry && { config, name, entry };
   };
-  return { ...base, findings, target: launch.target, repairEdit };
-}
-
-/** Starts each case's server, and adds what that shows. */
-export async function startServers(
-  checks: Check[],
-  examine: (target: Target) => Promise<Examination>,
-): Promise<void> {
-  // Two copies of one server might fight over a port or a lock, so they take turns.
-  const turns = new Map<string, Check[]>();
-  for (const found of checks.filter(({ target }) => target)) {
-    const key = JSON.stringify(found.target?.entry);
-    turns.set(key, [...(turns.get(key) ?? []), found]);
-  }
-  const queue = turns.values();
-  const work = async () => {
-    for (const turn of queue) {
-      for (const found of turn) {
-        const { findings, answer } = await examine(found.target as Target);
-        found.findings.push(...findings);
-        found.answer = answer;
-      }
-    }
-  };
-  // On Ctrl-C, every server is to be gone before we are.
-  const outcomes = await Promise.allSettled(Array.from({ length: AT_ONCE }, work));
-  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  return { findings, target: launch.target, repairEdit };
 }

@@ -89,7 +89,7 @@ export function checklistForFolder(inventory: Inventory): Checklist {
 
 export function checklistForName(inventory: Inventory, name: string): Checklist {
   const entries = inventory.entries.filter((entry) => entry.name === name);
-  // Where it is nowhere to be seen, any file may be the reason.
+  // If no entry has the name, it may be in any file that could not be read.
   const readings = inventory.readings.filter(
     ({ config }) => entries.length === 0 || entries.some((entry) => entry.config === config),
   );

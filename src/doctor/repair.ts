@@ -7,10 +7,10 @@ import type { RegisteredEntry } from "../targets/inventory.ts";
 import { type Fields, isFields, own, sameData } from "../util/json.ts";
 import type { Finding } from "./finding.ts";
 
-/** These write no path of this machine where there was none, so a shared file may have them. */
+/** Repairs that add no path of this machine, and so are safe in a project's shared file. */
 const PORTABLE: Finding["code"][] = ["command-has-arguments", "interpreter-gone"];
 
-/** The entry with these faults repaired, or nothing if none of them can be. */
+/** The entry with these findings repaired, or nothing if none of them can be. */
 export function repairedEntry(
   { raw, location, config }: RegisteredEntry,
   findings: Finding[],

@@ -48,10 +48,14 @@ export function checkUncommitted(file: string, gitignore: string): void {
 function gitAgrees(args: string[], file: string): boolean {
   // In a Git hook, these would name the hook's repository and not the file's.
   const unset = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
-  const { status } = spawnSync("git", [...args, "--", `./${basename(file)}`], {
-    cwd: dirname(file),
-    env: { ...process.env, ...unset },
-    stdio: "ignore",
-  });
+  const { status } = spawnSync(
+    "git",
+    ["-c", "core.fsmonitor=", ...args, "--", `./${basename(file)}`],
+    {
+      cwd: dirname(file),
+      env: { ...process.env, ...unset },
+      stdio: "ignore",
+    },
+  );
   return status === 0;
 }

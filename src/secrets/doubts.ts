@@ -34,6 +34,11 @@ function split(part: Part): Part[] | undefined {
   );
 }
 
+function isPlainlyPublic({ text, name = "", role }: Part): boolean {
+  const passesVariableOn = PASSED_ON.test(`${name} ${text}`) && isReadable(text);
+  return isFlag(text) || passesVariableOn || isPublicValue(text, role ?? roleOf(name));
+}
+
 function doubtsIn(part: Part, depth = 0): Part[] {
   const { text, name = "" } = part;
   if (text === "" || WHOLE_REFERENCE.test(text)) return [];
@@ -43,8 +48,7 @@ function doubtsIn(part: Part, depth = 0): Part[] {
   if (reference) return within([{ ...part, ...slice(part, reference.length, -1) }]);
   if (part.role === "secret" || isSecretSetting(name, text)) return [part];
   if (SHELL_FLAG.test(name) && /\s/.test(text)) return within(lineParts(part));
-  if (isFlag(text) || (PASSED_ON.test(`${name} ${text}`) && isReadable(text))) return [];
-  if (isPublicValue(text, part.role ?? roleOf(name))) return [];
+  if (isPlainlyPublic(part)) return [];
   const inner = split(part);
   if (inner) return within(inner).map((doubt) => ({ ...doubt, name: doubt.name ?? part.name }));
   // A comma may as well be part of a password, so a list passes or fails as a whole.

@@ -2,6 +2,8 @@
 import { isSecretName, settingWords } from "./names.ts";
 import { COMMON_VALUES, IDENTIFIED, SETTING_NAMES } from "./vocabulary.ts";
 
+const NAMES_A_PACKAGE = /^(package|from|with|image|model|host|addr|address|server)$/;
+
 /**
  * What a value's name or place says of it. An `operand` follows no flag, as a subcommand does, and
  * an `unknown` has a name that says nothing.
@@ -16,7 +18,7 @@ export function roleOf(name: string): Role {
   const [last = "", before = ""] = words.toReversed();
   const isIn = (set: Set<string>) => set.has(last) || set.has(last.replace(/s$/, ""));
   if (/^(ids?|ref)$/.test(last) && IDENTIFIED.has(before)) return "identifier";
-  if (/^(package|from|with|image|model|host|addr|address|server)$/.test(last)) return "package";
+  if (NAMES_A_PACKAGE.test(last)) return "package";
   if (JOINED_SETTING.test(last)) return "setting";
   // A secret's name gets this far only with an ordinary value, as in SORT_KEY=name.
   return isIn(SETTING_NAMES) || isSecretName(name) ? "setting" : "unknown";

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import type { ConfigRoots } from "../clients/client.ts";
 import { membersOf } from "../clients/entries.ts";
 import { CLIENT_IDS, type ClientId, type Scope } from "../clients/ids.ts";
@@ -10,9 +9,8 @@ import {
   isInProject,
   type SharedLocation,
 } from "../clients/locations.ts";
-import { type Config, type ConfigFile, readConfig } from "../config/config.ts";
-import { CliError } from "../util/errors.ts";
-import { type Fields, sameData } from "../util/json.ts";
+import type { Config } from "../config/config.ts";
+import { sameData } from "../util/json.ts";
 
 /** One entry, as one client reads it. */
 export interface RegisteredEntry {
@@ -69,16 +67,4 @@ export function dependsOnProject({ raw, location }: RegisteredEntry, roots: Conf
   const env = { ...host.env, PWD: elsewhere, INIT_CWD: elsewhere };
   const moved = launchOf(raw, location, { host: { ...host, env }, projectDir: elsewhere });
   return !sameData(launchOf(raw, location, roots)?.entry, moved?.entry);
-}
-
-/** Any table of a client's settings. It is empty where the file is missing or broken. */
-export async function settingsAt(path: string, table: string[] = []): Promise<Fields> {
-  if (!existsSync(path)) return {};
-  const format: ConfigFile["format"] = path.endsWith(".toml") ? "toml" : "json";
-  try {
-    return (await readConfig({ path, format, table })).servers;
-  } catch (error) {
-    if (error instanceof CliError) return {};
-    throw error;
-  }
 }

@@ -2,7 +2,6 @@
 
 import { existsSync, realpathSync } from "node:fs";
 import { basename } from "node:path";
-import { entryStatusReader } from "../clients/approval.ts";
 import { valuesOf, withValues } from "../clients/shape.ts";
 import { openProject } from "../project/open.ts";
 import type { Context } from "../util/context.ts";
@@ -24,6 +23,7 @@ import {
   remoteServer,
   withVariableValues,
 } from "./remote.ts";
+import { entryStatusReader } from "./status.ts";
 import { type Target, targetOfEntry, withoutLocalPath } from "./target.ts";
 
 type TargetFlags = InventoryFilter & RemoteFlags;
@@ -106,11 +106,11 @@ async function projectTarget(context: Context, path: string): Promise<Target> {
 async function registeredTarget({ ui }: Context, name: string, inventory: Inventory) {
   const named = inventory.entries.filter((entry) => entry.name === name);
   if (named.length === 0) throw unknownTarget(name);
-  const standingOf = entryStatusReader(inventory.roots);
+  const statusOf = entryStatusReader(inventory.roots);
   const targets: Target[] = [];
   let obstacle = "";
   for (const entry of named) {
-    const isOff = (await standingOf(entry)) === "disabled";
+    const isOff = (await statusOf(entry)) === "disabled";
     const target = isOff ? "it is disabled" : targetOfEntry(entry, inventory.roots);
     if (typeof target === "string") obstacle = target;
     else if (!targets.some((other) => sameData(other.entry, target.entry))) targets.push(target);

@@ -12,6 +12,8 @@ import type { Host, Variables } from "../util/host.ts";
 import { own } from "../util/json.ts";
 import type { RegisteredEntry } from "./inventory.ts";
 
+const CLIENT_ONLY_REFERENCE = /\$?\{(input|file|config|command):[^}]*\}/;
+
 /** A server, and how it is to be started. */
 export interface Target<Entry = ServerEntry> {
   name: string;
@@ -27,7 +29,7 @@ export type LocalTarget = Target<StdioEntry>;
 
 export const isLocal = (target: Target): target is LocalTarget => !isHttp(target.entry);
 
-/** Who starts it, for a sentence. */
+/** The client that starts it, for use in a message. */
 export const clientLabelOf = ({ registered }: Target) =>
   registered?.location.client.label ?? "a desktop client";
 
@@ -44,16 +46,14 @@ export function withoutLocalPath(host: Host): Host {
 }
 
 function variablesFrom(client: Client, host: Host, cwd: string): Variables {
-  if (client.id === "claude-code") return { ...host.env, CLAUDE_PROJECT_DIR: cwd };
+  if (client.projectDirVariable) return { ...host.env, [client.projectDirVariable]: cwd };
   if (client.inherits === "all") return host.env;
   if (client.inherits === "all but secrets") {
     return Object.fromEntries(Object.entries(host.env).filter(([name]) => !isSecretName(name)));
   }
   const { env } = desktopEnvironment(host);
   if (host.platform === "win32") return env;
-  // Claude Desktop finds what is installed for the whole machine. Editors ask the login shell.
-  const PATH =
-    client.id === "claude-desktop" ? `/usr/local/bin:/opt/homebrew/bin:${env.PATH}` : host.env.PATH;
+  const PATH = client.extraPath ? `${client.extraPath}:${env.PATH}` : host.env.PATH;
   return { ...env, PATH, LANG: host.env.LANG };
 }
 
@@ -62,29 +62,33 @@ export function targetOfEntry(registered: RegisteredEntry, roots: ConfigRoots): 
   const { name, raw, location } = registered;
   const { client, scope } = location;
   const { host, projectDir } = roots;
-  let entry = launchOf(raw, location, roots)?.entry;
+  const entry = launchOf(raw, location, roots)?.entry;
   if (!entry) return "it has no command or URL";
-  const asked = JSON.stringify(entry).match(/\$?\{(input|file|config|command):[^}]*\}/)?.[0];
+  const asked = JSON.stringify(entry).match(CLIENT_ONLY_REFERENCE)?.[0];
   if (asked) return `only ${client.label} can fill in ${asked}`;
   if (own(raw, "type") === "ws") return "it is reached by WebSocket";
 
   // A user's entry must work in any folder, and so is never started in this one.
   const elsewhere = client.runsInTerminal ? host.home : desktopEnvironment(host).cwd;
   const cwd = scope === "user" ? elsewhere : projectDir;
-  if (!isHttp(entry)) {
-    if (location.wslDistro) {
-      const [flag, distro, , command, ...args] = entry.args;
-      if (flag !== "-d" || distro !== location.wslDistro || !command) return "it runs on Windows";
-      entry = { ...entry, command, args };
-    }
-    const envFile = client.readsEnvFile && own(raw, "envFile");
-    const stored = envFile
-      ? (parseEnv(
-          envFileText(resolve(cwd, expand(String(envFile), location.expansion, roots))),
-        ) as Record<string, string>)
-      : {};
-    const folder = entry.cwd && { cwd: resolve(cwd, entry.cwd) };
-    entry = { ...entry, env: { ...stored, ...entry.env }, ...folder };
-  }
-  return { name, entry, registered, environment: { cwd, env: variablesFrom(client, host, cwd) } };
+  const environment = { cwd, env: variablesFrom(client, host, cwd) };
+  if (isHttp(entry)) return { name, entry, registered, environment };
+  const local = location.wslDistro ? insideWsl(entry, location.wslDistro) : entry;
+  if (!local) return "it runs on Windows";
+  const env = { ...envFileValues(registered, cwd, roots), ...local.env };
+  const folder = local.cwd && { cwd: resolve(cwd, local.cwd) };
+  return { name, entry: { ...local, env, ...folder }, registered, environment };
+}
+
+/** The command that `wsl.exe -d DISTRO -e COMMAND` runs, if that is this distribution. */
+function insideWsl(entry: StdioEntry, ourDistro: string): StdioEntry | undefined {
+  const [flag, distro, , command, ...args] = entry.args;
+  return flag === "-d" && distro === ourDistro && command ? { ...entry, command, args } : undefined;
+}
+
+function envFileValues({ raw, location }: RegisteredEntry, cwd: string, roots: ConfigRoots) {
+  const envFile = location.client.readsEnvFile && own(raw, "envFile");
+  if (!envFile) return {};
+  const path = resolve(cwd, expand(String(envFile), location.expansion, roots));
+  return parseEnv(envFileText(path)) as Record<string, string>;
 }

@@ -4,7 +4,8 @@ import { relative, sep } from "node:path";
 import type { Context } from "../../util/context.ts";
 import { CliError, UsageError } from "../../util/errors.ts";
 import { counted, printable } from "../../util/text.ts";
-import type { Prompts } from "../../util/ui.ts";
+import type { Prompts, Ui } from "../../util/ui.ts";
+import type { Endpoint } from "./convert/endpoint.ts";
 import { convertOperations } from "./convert/operations.ts";
 import { prose } from "./convert/prose.ts";
 import { Security } from "./convert/security.ts";
@@ -70,7 +71,7 @@ export async function planApi(
   });
   const catalog = new Catalog(operations, names, Object.keys(earlier?.tools ?? {}));
   const maxTools = flags.maxTools ?? earlier?.maxTools;
-  const choices = await settleChoices(
+  const choices = await chooseOperations(
     context,
     catalog,
     flags,
@@ -83,19 +84,21 @@ export async function planApi(
       evidence: describeSkipped(skipped),
     });
   }
+  const mayAsk = !address.url && !earlier;
   const baseUrl =
-    flags.baseUrl ??
-    earlier?.baseUrl ??
-    (address.url || earlier ? undefined : await askBaseUrl(context));
-  // The person's address holds for every operation.
-  for (const one of endpoints)
-    if (baseUrl && one.server?.startsWith("http")) one.server = undefined;
+    flags.baseUrl ?? earlier?.baseUrl ?? (mayAsk ? await askBaseUrl(context) : undefined);
+  if (baseUrl) dropOwnServers(endpoints);
   return {
     ...{ name, source, choices, maxTools, operations, endpoints, baseUrl, address },
     otherOrigins: [...new Set([...tokenOrigins, ...serverOrigins])],
     skipped: [...unread, ...skipped],
     replace: flags.replace ?? [],
   };
+}
+
+/** A base URL that the person gives holds for every operation. */
+function dropOwnServers(endpoints: Endpoint[]): void {
+  for (const one of endpoints) if (one.server?.startsWith("http")) one.server = undefined;
 }
 
 async function askBaseUrl({ ui }: Context): Promise<string | undefined> {
@@ -127,7 +130,7 @@ function noOperations({ root }: OpenapiDocument, shown: string, unread: Skipped[
   );
 }
 
-async function settleChoices(
+async function chooseOperations(
   { ui }: Context,
   catalog: Catalog,
   { include = [], exclude = [], allowWrites = false }: OpenapiFlags,
@@ -138,22 +141,13 @@ async function settleChoices(
   checkPatterns(catalog, given);
   const choices = withChoice(earlier?.choices ?? [], given);
   const chosen = select(catalog, choices);
-  if (chosen.length === 0 && !earlier) {
-    const onlyWrites = !catalog.operations.some(({ readOnly }) => readOnly) && !allowWrites;
-    throw onlyWrites
-      ? new UsageError(
-          "Every operation in the document changes data, and those are left out by default.",
-          "Add --allow-writes to let a model call them.",
-        )
-      : new UsageError("--exclude leaves no operation.");
-  }
+  if (chosen.length === 0 && !earlier) throw nothingChosen(catalog, allowWrites);
   const isTooMany = chosen.length > maxTools;
-  if (ui.ask && (isTooMany || (!earlier && include.length === 0 && chosen.length > 1))) {
+  const isUnchosen = !earlier && include.length === 0 && chosen.length > 1;
+  if (ui.ask && (isTooMany || isUnchosen)) {
     if (isTooMany) ui.info(printable(describeGroups(chosen)));
     const writes = choices.some((choice) => choice.allowWrites);
-    if (!writes && catalog.operations.some(({ readOnly }) => !readOnly)) {
-      ui.info("Only operations that read are offered. --allow-writes offers the others too.");
-    }
+    if (!writes) mentionWrites(ui, catalog);
     const picked = await pick(ui.ask, catalog, chosen, maxTools, Object.keys(earlier?.tools ?? {}));
     // Taking them all also takes those that the API adds later.
     if (picked.length === chosen.length) return choices;
@@ -166,6 +160,21 @@ async function settleChoices(
     `That would make ${chosen.length} tools, and a model chooses badly among more than ${maxTools}.`,
     `Choose some with --include or --exclude, or raise --max-tools.\n${describeGroups(chosen)}`,
   );
+}
+
+function mentionWrites(ui: Ui, { operations }: Catalog): void {
+  if (operations.every(({ readOnly }) => readOnly)) return;
+  ui.info("Only operations that read are offered. --allow-writes offers the others too.");
+}
+
+function nothingChosen(catalog: Catalog, allowWrites: boolean): UsageError {
+  const onlyWrites = !catalog.operations.some(({ readOnly }) => readOnly) && !allowWrites;
+  return onlyWrites
+    ? new UsageError(
+        "Every operation in the document changes data, and those are left out by default.",
+        "Add --allow-writes to let a model call them.",
+      )
+    : new UsageError("--exclude leaves no operation.");
 }
 
 async function pick(

@@ -89,9 +89,7 @@ function describe(
   { client, scope, path, shape, status }: ConfigLocation,
 ): Row {
   const server = fromFields(raw, shape);
-  const enabled = status === "borrowed" ? "newer versions only" : "enabled";
-  const usable = server ? enabled : "no command or URL";
-  const state = status === "ignored" ? "file not read" : isDisabled(raw) ? "disabled" : usable;
+  const state = stateOf(raw, status, server !== undefined);
   const row: Row = { name, client: client.id, label: client.label, scope, path, state };
   if (!server) return row;
   const { entry, references } = server;
@@ -99,4 +97,11 @@ function describe(
   if (isHttp(entry)) return { ...row, url: maskedWords([entry.url])[0], headers: names };
   const [command, ...args] = maskedWords([entry.command, ...entry.args]);
   return { ...row, command, args, env: names };
+}
+
+function stateOf(raw: unknown, status: ConfigLocation["status"], isUsable: boolean): Row["state"] {
+  if (status === "ignored") return "file not read";
+  if (isDisabled(raw)) return "disabled";
+  if (!isUsable) return "no command or URL";
+  return status === "borrowed" ? "newer versions only" : "enabled";
 }

@@ -95,7 +95,7 @@ type Group = [Reported, ...Reported[]];
 function alike(checks: Reported[]): Group[] {
   const groups = new Map<unknown, Group>();
   for (const one of checks) {
-    const said = one.findings.map(({ code, message, evidence, fix }) => [
+    const output = one.findings.map(({ code, message, evidence, fix }) => [
       code,
       message,
       evidence,
@@ -103,7 +103,7 @@ function alike(checks: Reported[]): Group[] {
     ]);
     const key = one.findings.every(isLegacyOnly)
       ? one
-      : JSON.stringify([one.summary.server, one.summary.reason, said]);
+      : JSON.stringify([one.summary.server, one.summary.reason, output]);
     if (!groups.get(key)?.push(one)) groups.set(key, [one]);
   }
   return [...groups.values()];

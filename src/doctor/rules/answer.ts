@@ -1,19 +1,37 @@
-// What a server's answer shows, or the way in which it gave none.
+// What a server's answer shows.
 
-import { type Era, MODERN_REVISION } from "../../mcp/connect.ts";
-import type { HttpRecord } from "../../mcp/http-transport.ts";
-import { LimitExceeded } from "../../mcp/limits.ts";
-import { describeFailure, type ProbeFailure } from "../../mcp/probe.ts";
-import { questionIn } from "../../mcp/question.ts";
-import { outputOf, type ProcessRecord } from "../../mcp/stdio-transport.ts";
-import { type HttpEntry, isHttp } from "../../server/entry.ts";
+import { MODERN_REVISION } from "../../mcp/connect.ts";
+import type { ProcessRecord } from "../../mcp/stdio-transport.ts";
+import type { Survey } from "../../mcp/survey.ts";
 import { clientLabelOf, type Target } from "../../targets/target.ts";
-import { messageOf } from "../../util/errors.ts";
 import type { Host } from "../../util/host.ts";
 import { type Fields, own } from "../../util/json.ts";
 import { counted, seconds } from "../../util/text.ts";
 import { error, type Finding, warning } from "../finding.ts";
-import { checkTools, type ListedTool, type ToolFinding } from "./tool.ts";
+import type { Rule } from "../rule.ts";
+import { checkTools, type ToolFinding } from "./tool.ts";
+
+export interface ServerAnswer {
+  tools: Fields[];
+  startMs: number;
+  /** Whether it has resources or prompts in place of tools. */
+  offersMore: boolean;
+}
+
+export interface AnswerInput {
+  answer: Extract<Survey<ServerAnswer>, { ok: true }>;
+  target: Target;
+  host: Host;
+}
+
+export const ANSWER_RULES: Rule<AnswerInput>[] = [
+  ({ answer: { process } }) => process && noiseFinding(process),
+  slowStart,
+  sseOnly,
+  oneEraOnly,
+  noTools,
+  toolProblems,
+];
 
 const SLOW_MS = 10_000;
 const TOOLS_NAMED = 8;
@@ -27,7 +45,8 @@ export function startupTimeoutOf({ registered }: Target, host: Host) {
   return startupTimeout && { ...startupTimeout, ...(ms > 0 && { ms }), chosen: ms > 0 };
 }
 
-export function slowFinding(startMs: number, target: Target, host: Host): Finding | undefined {
+function slowStart({ answer, target, host }: AnswerInput) {
+  const { startMs } = answer.value;
   const timeout = startupTimeoutOf(target, host);
   const took = `It took ${seconds(startMs)} to start`;
   const fix =
@@ -59,18 +78,8 @@ export function noiseFinding({ strayLines }: ProcessRecord): Finding | undefined
   );
 }
 
-export function promptFinding(process: ProcessRecord): Finding | undefined {
-  const evidence = questionIn(process);
-  if (!evidence) return undefined;
-  return error(
-    "stdin-prompt",
-    "It asks a question and reads the answer from stdin, which belongs to the client.",
-    "Give it the answer as a variable or a flag, or run it once in a terminal to set it up.",
-    { evidence },
-  );
-}
-
-export function eraFinding(eras: Era[], { registered }: Target): Finding | undefined {
+function oneEraOnly({ answer: { eras, http }, target: { registered } }: AnswerInput) {
+  if (http?.sse) return undefined;
   const client = registered?.location.client;
   if (!eras.includes("modern")) {
     return warning(
@@ -88,7 +97,8 @@ export function eraFinding(eras: Era[], { registered }: Target): Finding | undef
   );
 }
 
-export function sseFinding({ registered }: Target): Finding {
+function sseOnly({ answer, target: { registered } }: AnswerInput) {
+  if (!answer.http?.sse) return undefined;
   const isStreamable = /http/i.test(String(own(registered?.raw, "type")));
   const message = "It speaks only the deprecated HTTP+SSE transport";
   return isStreamable
@@ -96,8 +106,9 @@ export function sseFinding({ registered }: Target): Finding {
     : warning("http-sse-only", `${message}.`, "Use its Streamable HTTP address, often /mcp.");
 }
 
-/** One fault for each kind, however many tools have it. */
-export function toolListFindings(tools: ListedTool[], { name, registered }: Target): Finding[] {
+/** One finding for each kind, however many tools have it. */
+function toolProblems({ answer, target: { name, registered } }: AnswerInput): Finding[] {
+  const { tools } = answer.value;
   const kinds = new Map<string, [ToolFinding, ...ToolFinding[]]>();
   for (const finding of checkTools(tools, registered?.location.client.longestToolName?.(name))) {
     const kind = `${finding.severity} ${finding.code} ${finding.fix}`;
@@ -112,80 +123,9 @@ export function toolListFindings(tools: ListedTool[], { name, registered }: Targ
   });
 }
 
-export const NO_TOOLS = warning(
-  "no-tools",
-  "It answers, but lists no tools.",
-  "Register the tools before the server starts to serve, and declare the tools capability.",
-);
-
-/** The SDKs refuse the second tool of a name, so it never shows in a list. */
-export function duplicateFinding(output: string): Finding | undefined {
-  const name = output.match(/\bTool ([\w.-]+) is already registered/)?.[1];
-  if (!name) return undefined;
-  return error("tool-name-duplicate", `Two tools are called "${name}".`, "Rename one.");
-}
-
-/** For a server that did not end by itself. */
-export function failureFinding(failure: ProbeFailure, target: Target): Finding {
-  const { error: thrown, process, http, timedOut, connected } = failure;
-  const evidence = process && outputOf(process);
-  if (thrown instanceof LimitExceeded) {
-    const fix = "Find the loop that writes to stdout, or that keeps giving a next cursor.";
-    const details = { evidence: process?.strayLines[0] };
-    return error("output-flood", `It ${describeFailure(failure)}.`, fix, details);
-  }
-  const finding =
-    http && isHttp(target.entry) && httpFinding(http, target.entry, target, connected);
-  if (finding) return finding;
-  const duplicate = duplicateFinding(`${messageOf(thrown)}\n${evidence}`);
-  if (duplicate) return duplicate;
-  if (!timedOut) {
-    const step = connected ? "tools/list" : "The handshake";
-    const fix = "See the traffic with the inspect command and --wire, and correct that answer.";
-    return error("protocol-error", `${step} failed: ${messageOf(thrown)}`, fix, { evidence });
-  }
-  const url = evidence?.match(/(?:listening|running|serving).{0,80}?(https?:\/\/\S+)/i)?.[1];
-  const fix = url
-    ? `It seems to serve HTTP. Start it yourself and register ${url}, or pass its flag for stdio.`
-    : http
-      ? "Check the server's log, and any proxy or firewall on the way."
-      : "Check that it serves MCP over stdio, and flushes each line. If it is only slow, raise --timeout.";
-  const message = `${messageOf(thrown)}${connected ? " to tools/list" : ""}.`;
-  return error("hang", message, fix, { evidence });
-}
-
-function httpFinding(http: HttpRecord, { headers }: HttpEntry, target: Target, connected: boolean) {
-  const { status = 200, unreachable, challenge, contentType, location } = http;
-  if (unreachable || status >= 500) {
-    const cause = unreachable
-      ? `cannot be reached (${unreachable})`
-      : `answers with HTTP ${status}`;
-    const fix = "Start the server, or check its address, port and certificate.";
-    return connected && !unreachable ? undefined : error("http-down", `The URL ${cause}.`, fix);
-  }
-  if (status === 401 || status === 403) {
-    const sent = Object.keys(headers).some((name) => /auth|key|token/i.test(name));
-    const details = { evidence: challenge && `WWW-Authenticate: ${challenge}` };
-    if (!sent && target.registered && challenge?.includes("resource_metadata")) {
-      const message = `It wants authorization by OAuth (HTTP ${status}), so its tools were not checked.`;
-      return warning(
-        "http-unauthorized",
-        message,
-        `Sign in from ${clientLabelOf(target)}.`,
-        details,
-      );
-    }
-    const message = `It ${sent ? "refuses the credentials" : "wants authorization"} (HTTP ${status}).`;
-    const fix = `Give a valid token in an Authorization header${target.registered ? "" : ", with --header or --token-env"}.`;
-    return error("http-unauthorized", message, fix, details);
-  }
-  const speaksMcp = /json|event-stream/.test(contentType ?? "") && status !== 404 && status !== 405;
-  if (connected || speaksMcp || http.status === undefined) return undefined;
-  return error(
-    "http-not-mcp",
-    `The URL answers with HTTP ${status}${contentType ? ` (${contentType})` : ""}, and not with MCP.`,
-    location
-      ? `It redirects to ${location}. Use that if you trust it.`
-      : "Check its path, which is often /mcp.",
-  );
+function noTools({ answer: { value } }: AnswerInput) {
+  if (value.tools.length > 0 || value.offersMore) return undefined;
+  const fix =
+    "Register the tools before the server starts to serve, and declare the tools capability.";
+  return warning("no-tools", "It answers, but lists no tools.", fix);
 }

@@ -28,7 +28,10 @@ const wordsIn = (line: string) =>
     word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
   );
 
-export function splitFinding({ entry }: LocalTarget, { host }: Runtime): Finding | undefined {
+export function commandWithArguments(
+  { entry }: LocalTarget,
+  { host }: Runtime,
+): Finding | undefined {
   const { command } = entry;
   const [program = "", ...rest] = wordsIn(command);
   const isProgram = hasFolder(program) ? isFile(program) : /^[\w.-]+$/.test(program);
@@ -57,30 +60,34 @@ export function argumentFinding(
   { args }: StdioEntry,
   isSuspect: (arg: string, index: number) => boolean,
 ): Finding | undefined {
-  for (const [index, arg] of args.entries()) {
-    if (!isSuspect(arg, index) || TAKES_A_LINE.test(args[index - 1] ?? "") || existsSync(arg))
-      continue;
-    const [, flags = "", path = ""] = arg.match(/^((?:-\S+\s+)*)(.*)$/s) ?? [];
-    const words = existsSync(path) ? [...wordsIn(flags), path] : wordsIn(arg);
-    const [first = ""] = words;
-    const isQuoted = words.length === 1 && /^(["']).*\1$/.test(arg);
-    const isSeveral = words.length > 1 && (/^--?[\w-]+$/.test(first) || isFile(first));
-    if (!isQuoted && !isSeveral) continue;
-    const repair = (written: StdioEntry) => ({
-      ...written,
-      args: written.args.flatMap((other) => (other === arg ? words : other)),
-    });
-    const isPlain = words.every((word) => !isAbsolute(word) || existsSync(word));
-    return error(
-      "command-has-arguments",
-      `Argument ${index + 1} holds ${isQuoted ? "quotes" : "several words"}, and with no shell between, the program gets it as it stands.`,
-      isQuoted
-        ? "Remove the inner quotes. A path with spaces needs none."
-        : 'Split it, so that each word is an item of "args".',
-      { repair: isPlain ? repair : undefined },
-    );
-  }
-  return undefined;
+  return args
+    .map((arg, index) => {
+      const isRightAsItIs = TAKES_A_LINE.test(args[index - 1] ?? "") || existsSync(arg);
+      return isSuspect(arg, index) && !isRightAsItIs ? shellStyleArgument(arg, index) : undefined;
+    })
+    .find(Boolean);
+}
+
+function shellStyleArgument(arg: string, index: number): Finding | undefined {
+  const [, flags = "", path = ""] = arg.match(/^((?:-\S+\s+)*)(.*)$/s) ?? [];
+  const words = existsSync(path) ? [...wordsIn(flags), path] : wordsIn(arg);
+  const [first = ""] = words;
+  const isQuoted = words.length === 1 && /^(["']).*\1$/.test(arg);
+  const isSeveral = words.length > 1 && (/^--?[\w-]+$/.test(first) || isFile(first));
+  if (!isQuoted && !isSeveral) return undefined;
+  const repair = (written: StdioEntry) => ({
+    ...written,
+    args: written.args.flatMap((other) => (other === arg ? words : other)),
+  });
+  const isPlain = words.every((word) => !isAbsolute(word) || existsSync(word));
+  return error(
+    "command-has-arguments",
+    `Argument ${index + 1} holds ${isQuoted ? "quotes" : "several words"}, and with no shell between, the program gets it as it stands.`,
+    isQuoted
+      ? "Remove the inner quotes. A path with spaces needs none."
+      : 'Split it, so that each word is an item of "args".',
+    { repair: isPlain ? repair : undefined },
+  );
 }
 
 /** For a command that is a bare name or an absolute path. */
@@ -95,7 +102,7 @@ export async function programFinding(
     const interpreter = runtime.host.platform !== "win32" && shebangProgram(path);
     return interpreter ? lookupFinding(interpreter, target, runtime) : undefined;
   }
-  if (!existsSync(path)) return vanishedFinding(path, runtime);
+  if (!existsSync(path)) return missingProgram(path, runtime);
   const fix = "Put its interpreter before it as the command, or run chmod +x on it.";
   return error("command-not-found", `${path} is not an executable file.`, fix);
 }
@@ -140,7 +147,7 @@ async function pinned(command: string, runtime: Runtime): Promise<Finding["repai
   }
 }
 
-async function vanishedFinding(path: string, runtime: Runtime): Promise<Finding> {
+async function missingProgram(path: string, runtime: Runtime): Promise<Finding> {
   const name = win32.basename(path);
   const venv = join(path, "../..");
   if (existsSync(join(venv, "pyvenv.cfg"))) {
@@ -152,39 +159,42 @@ async function vanishedFinding(path: string, runtime: Runtime): Promise<Finding>
         )
       : error("dependencies-missing", `${name} is not installed in ${venv}.`, "Install it there.");
   }
-  if (/[\\/]\.?venv$/.test(venv)) {
-    const beside = [".venv", "venv"]
-      .map((folder) => join(venv, "..", folder, relative(venv, path)))
-      .find(existsSync);
-    if (beside) {
-      const message = `There is no ${venv}, but the project has another environment.`;
-      return error("python-wrong", message, `Use ${beside} as the command.`, {
-        repair: withCommand(beside),
-      });
-    }
-    return existsSync(dirname(venv))
-      ? error("dependencies-missing", `There is no ${venv}.`, `Run uv sync in ${dirname(venv)}.`)
-      : movedFinding(dirname(venv), path);
-  }
+  if (/[\\/]\.?venv$/.test(venv)) return missingVenv(venv, path);
   if (!(NODE.test(name) || LAUNCHER.test(name) || VERSIONED.test(path))) {
     const fix = "Install it again, or correct the path.";
     return error("command-not-found", `There is no program ${path}.`, fix);
   }
-  const unversioned = path.replace(/\/Cellar\/([^/]+)\/[^/]+\//, "/opt/$1/");
-  const repair = existsSync(unversioned)
-    ? await pinned(unversioned, runtime)
-    : NODE.test(name)
-      ? withCommand(await lastingNode(runtime))
-      : // Another Python would lack the packages of the one that is gone.
-        LAUNCHER.test(name)
-        ? await pinned(name, runtime)
-        : undefined;
+  const repair = await replacementFor(path, runtime);
   return error(
     "interpreter-gone",
     `${path} is gone, as happens when a version is upgraded or removed.`,
     `Point the entry at a ${name} that is installed.`,
     { repair },
   );
+}
+
+function missingVenv(venv: string, path: string): Finding {
+  const beside = [".venv", "venv"]
+    .map((folder) => join(venv, "..", folder, relative(venv, path)))
+    .find(existsSync);
+  if (beside) {
+    const message = `There is no ${venv}, but the project has another environment.`;
+    return error("python-wrong", message, `Use ${beside} as the command.`, {
+      repair: withCommand(beside),
+    });
+  }
+  return existsSync(dirname(venv))
+    ? error("dependencies-missing", `There is no ${venv}.`, `Run uv sync in ${dirname(venv)}.`)
+    : movedFinding(dirname(venv), path);
+}
+
+async function replacementFor(gone: string, runtime: Runtime): Promise<Finding["repair"]> {
+  const name = win32.basename(gone);
+  const unversioned = gone.replace(/\/Cellar\/([^/]+)\/[^/]+\//, "/opt/$1/");
+  if (existsSync(unversioned)) return pinned(unversioned, runtime);
+  if (NODE.test(name)) return withCommand(await lastingNode(runtime));
+  // Another Python would lack the packages of the one that is gone.
+  return LAUNCHER.test(name) ? pinned(name, runtime) : undefined;
 }
 
 export function movedFinding(path: string, command: string): Finding {

@@ -7,9 +7,9 @@ import { NODE } from "../../server/scripts.ts";
 import type { LocalTarget } from "../../targets/target.ts";
 import { orElse } from "../../util/errors.ts";
 import { readText } from "../../util/files.ts";
-import { type Crash, nearScript, versionOf } from "../crash.ts";
 import { error } from "../finding.ts";
 import { withCommand } from "./command.ts";
+import { type Crash, nearScript, versionOf } from "./crash-context.ts";
 import { mainPathOf } from "./paths.ts";
 import { notInstalled } from "./project.ts";
 

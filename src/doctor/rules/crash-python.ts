@@ -4,9 +4,9 @@ import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { OLDEST_MINOR, venvProgram } from "../../languages/python/venv.ts";
 import { PYTHON, UV } from "../../server/scripts.ts";
-import { type Crash, nearScript, versionOf } from "../crash.ts";
 import { error, type Finding } from "../finding.ts";
 import { withCommand } from "./command.ts";
+import { type Crash, nearScript, versionOf } from "./crash-context.ts";
 import { notInstalled, uvAddAdvice } from "./project.ts";
 
 export function oldPythonSdk({ output }: Crash) {

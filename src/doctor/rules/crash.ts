@@ -2,27 +2,28 @@
 
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { describeFailure, type ProbeFailure } from "../../mcp/probe.ts";
+import type { ProcessRecord } from "../../mcp/stdio-transport.ts";
 import { MANIFESTS } from "../../project/open.ts";
 import { isSecretName } from "../../secrets/names.ts";
 import { clientLabelOf, type LocalTarget } from "../../targets/target.ts";
 import { isFile, readText } from "../../util/files.ts";
 import type { Variables } from "../../util/host.ts";
 import { listed } from "../../util/text.ts";
-import { type Crash, nearScript, scriptOf } from "../crash.ts";
 import { error, type Finding } from "../finding.ts";
-import { duplicateFinding } from "./answer.ts";
+import { firstFinding, type Rule } from "../rule.ts";
 import { argumentFinding } from "./command.ts";
+import { type Crash, nearScript, scriptOf } from "./crash-context.ts";
 import { nodePackage, oldNode } from "./crash-node.ts";
 import { missingPythonPackage, oldPython, oldPythonSdk } from "./crash-python.ts";
+import { duplicateFinding, promptFinding } from "./failure.ts";
 import { wantedFolder } from "./paths.ts";
-
-type Rule = (crash: Crash) => Promise<Finding | undefined> | Finding | undefined;
 
 const MOST_VARIABLES_TRIED = 6;
 const LARGEST_SCRIPT_READ = 4 * 2 ** 20;
 
 /** The surest signs come first, and a guess from the server's wording last. */
-const RULES: Rule[] = [
+const CRASH_RULES: Rule<Crash>[] = [
   oldPythonSdk,
   ({ output }) => duplicateFinding(output),
   ({ target, output }) =>
@@ -36,12 +37,30 @@ const RULES: Rule[] = [
   namedVariable,
 ];
 
-export async function crashCause(crash: Crash): Promise<Finding | undefined> {
-  for (const rule of RULES) {
-    const finding = await rule(crash);
-    if (finding) return finding;
+/** For a server that ended before it answered. */
+export async function crashFinding(failure: ProbeFailure, crash: Crash): Promise<Finding> {
+  const process = failure.process as ProcessRecord;
+  const what = `It ${describeFailure(failure)}.`;
+  if (process.ending?.spawnError) {
+    const fix = "Check its #! line. After a move, a Python .venv must be made afresh.";
+    return error("command-not-found", what, fix);
   }
-  return undefined;
+  const evidence = crash.output;
+  const cause = await firstFinding(CRASH_RULES, crash);
+  if (cause) return { ...cause, evidence };
+  return promptFinding(process) ?? unexplainedExit(what, process.ending?.status, evidence);
+}
+
+function unexplainedExit(what: string, status: number | undefined, evidence: string): Finding {
+  if (status === 0) {
+    const fix =
+      "Check that the script ends in serveStdio(...) or mcp.run(), and gets the arguments that it needs.";
+    return error("silent-exit", `${what} It may never start to serve.`, fix, { evidence });
+  }
+  const fix = evidence
+    ? "Correct the error that it reports."
+    : "Run the command in a terminal to see why.";
+  return error("crash", what, fix, { evidence });
 }
 
 async function workingFolder({ target, worksWith }: Crash) {
@@ -66,7 +85,7 @@ async function workingFolder({ target, worksWith }: Crash) {
   return undefined;
 }
 
-/** It is offered only the variables that it mentions, and none of the shell's other secrets. */
+/** Retries with the shell's variables that its output or script names. Other secrets stay from it. */
 async function shellVariable({ target, output, runtime, worksWith }: Crash) {
   const { entry, environment } = target;
   const shell = runtime.host.env;

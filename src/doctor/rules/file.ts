@@ -2,14 +2,17 @@ import { basename } from "node:path";
 import { entriesOf } from "../../clients/entries.ts";
 import type { ConfigReading } from "../../clients/inventory.ts";
 import { type ConfigLocation, knownLocationsOf, labelsOf } from "../../clients/locations.ts";
+import { settingsAt } from "../../clients/settings.ts";
 import { flattened, URL_KEYS } from "../../clients/shape.ts";
 import type { Config } from "../../config/config.ts";
-import { type Inventory, settingsAt } from "../../targets/inventory.ts";
+import type { Inventory } from "../../targets/inventory.ts";
+import type { CliError } from "../../util/errors.ts";
 import { isFields, own } from "../../util/json.ts";
 import { listed, shownPath } from "../../util/text.ts";
 import { error, type Finding, warning } from "../finding.ts";
+import { allFindings, type Rule } from "../rule.ts";
 
-/** A fault of a whole file, or of an entry in it that the client never sees. */
+/** A finding about a whole file, or an entry in it that the client never sees. */
 export interface FileFinding extends Finding {
   server?: string;
   /** Set where writing the file again, as it is, cures it. */
@@ -18,46 +21,50 @@ export interface FileFinding extends Finding {
 
 const SERVER_TABLE = /^(mcp[_-]?servers?|context_servers|servers|mcp)$/i;
 
+interface FileInput {
+  reading: ConfigReading;
+  config: Config;
+}
+
+/** For a file that its client reads, and that parses. */
+const FILE_RULES: Rule<FileInput, FileFinding>[] = [
+  rejectedSyntax,
+  byteOrderMark,
+  misplacedEntries,
+];
+
 export async function fileFindings(
   reading: ConfigReading,
   inventory: Inventory,
 ): Promise<FileFinding[]> {
-  const { locations, config } = reading;
-  const [location] = locations;
+  const { config } = reading;
+  const [location] = reading.locations;
   if (location.status === "ignored")
     return config ? unreadEntries(location, config, inventory) : [];
-  if (!config) {
-    const { code, message } = reading.error;
-    const fix =
-      code !== "config-invalid"
-        ? "Make it a file that you can read."
-        : /backslash/.test(message)
-          ? "In a Windows path, double each backslash or use forward slashes."
-          : "Correct that line. Until then the client loads no server from this file.";
-    return [error("config-invalid", message, fix)];
-  }
-  return [...rejectedSyntax(config), ...(await misplacedEntries(reading, config))];
+  if (!config) return [error("config-invalid", reading.error.message, fixFor(reading.error))];
+  return allFindings(FILE_RULES, { reading, config });
 }
 
-function rejectedSyntax(config: Config): FileFinding[] {
-  const { file, rejection, hasByteOrderMark, servers } = config;
-  const findings: FileFinding[] = [];
-  if (rejection)
-    findings.push(
-      error(
-        "config-rejected",
-        rejection.message,
-        "Remove every comment and trailing comma that the client cannot read.",
-      ),
-    );
+function fixFor({ code, message }: CliError): string {
+  if (code !== "config-invalid") return "Make it a file that you can read.";
+  if (/backslash/.test(message))
+    return "In a Windows path, double each backslash or use forward slashes.";
+  return "Correct that line. Until then the client loads no server from this file.";
+}
+
+function rejectedSyntax({ config: { rejection } }: FileInput) {
+  const fix = "Remove every comment and trailing comma that the client cannot read.";
+  return rejection && error("config-rejected", rejection.message, fix);
+}
+
+function byteOrderMark({ config }: FileInput): FileFinding | undefined {
+  const { file, hasByteOrderMark, servers } = config;
   const client = hasByteOrderMark && file.rejectedBy?.["a byte-order mark"];
-  if (client) {
-    const message = `${file.path} begins with a byte-order mark, which ${client} cannot read.`;
-    const rewrite = Object.values(servers).some(isFields) ? config : undefined;
-    const fix = 'Save it as UTF-8 without a byte-order mark ("BOM").';
-    findings.push({ ...error("config-rejected", message, fix), rewrite });
-  }
-  return findings;
+  if (!client) return undefined;
+  const message = `${file.path} begins with a byte-order mark, which ${client} cannot read.`;
+  const rewrite = Object.values(servers).some(isFields) ? config : undefined;
+  const fix = 'Save it as UTF-8 without a byte-order mark ("BOM").';
+  return { ...error("config-rejected", message, fix), rewrite };
 }
 
 function looksLikeEntry(value: unknown): boolean {
@@ -69,10 +76,10 @@ function looksLikeEntry(value: unknown): boolean {
   );
 }
 
-async function misplacedEntries(
-  { locations }: ConfigReading,
-  config: Config,
-): Promise<FileFinding[]> {
+async function misplacedEntries({
+  reading: { locations },
+  config,
+}: FileInput): Promise<FileFinding[]> {
   const [{ path, table, innerTable }] = locations;
   const [wanted = "", inner] = table;
   if (inner !== undefined) return [];
@@ -107,8 +114,7 @@ function unreadEntries(
   const read = knownLocationsOf(client, scope, roots).find(({ status }) => !status)?.path ?? "";
   const isAlsoRead = (name: string) =>
     entries.some((other) => other.name === name && other.location.client.id === client.id);
-  // Cline copies its old file once and leaves it, so what is only there may have been removed since.
-  const found = client.id === "cline" ? warning : error;
+  const found = client.leavesMigratedFile ? warning : error;
   return Object.keys(entriesOf(config, location))
     .filter((name) => !isAlsoRead(name))
     .map((server) => ({

@@ -10,11 +10,11 @@ import { orElse } from "../../util/errors.ts";
 import { isWithin, realPathOf } from "../../util/files.ts";
 import type { Host, Runtime } from "../../util/host.ts";
 import { shellLine } from "../../util/shell.ts";
-import { scriptOf } from "../crash.ts";
 import { error, type Finding, warning } from "../finding.ts";
+import { scriptOf } from "./crash-context.ts";
 import { mainPathOf, wantedFolder } from "./paths.ts";
 
-/** Words that only say how to run a script. Any other is the person's own, and must not be lost. */
+/** Words that only say how to run a script. A repair may drop these, and no other argument. */
 const RUNNER_WORD = /^(run|start|python3?|tsx|-y|--yes)$/;
 
 /** Other servers may be kept in the project's folder, or be started there. */

@@ -13,7 +13,7 @@ import { hasFolder, movedFinding, TAKES_A_LINE } from "./command.ts";
 import { notBuilt } from "./project.ts";
 
 const TILDE = /^~($|[\\/])/;
-/** Their arguments go to a shell with another home. */
+/** These pass their arguments to a shell on another system, which expands a ~ itself. */
 const RUNS_ELSEWHERE = /(^|[\\/])(ssh|wsl)(\.exe)?$/i;
 const DOTTED = /^\.\.?[\\/]/;
 
@@ -31,7 +31,7 @@ export function mainPathOf(entry: StdioEntry): string | undefined {
   return entry.args[mainWord(entry) - 1];
 }
 
-/** The folder that an entry asks for, even where its client pays no heed. */
+/** The folder that an entry asks for, even if its client ignores that. */
 export function wantedFolder({ registered }: LocalTarget): string | undefined {
   const cwd = own(registered?.raw, "cwd");
   return typeof cwd === "string" && isAbsolute(cwd) ? cwd : undefined;
@@ -94,20 +94,18 @@ function relativeFinding(
   target: LocalTarget,
   host: Host,
 ): Finding | undefined {
-  const { entry, environment, registered, namedDir } = target;
+  const { entry, environment, registered } = target;
   // With uv's --directory, the other words are relative to that folder.
   if (!isEssential && entry.args.includes("--directory")) return undefined;
   if (entry.cwd || registered?.location.scope !== "user") {
     const path = resolve(entry.cwd ?? environment.cwd, word);
     return isEssential && !existsSync(path) ? missingFinding(path, entry, host) : undefined;
   }
-  // In a terminal, it can well mean whichever project the person is in.
+  // A terminal client starts servers in the current project, which the path may well mean.
   if (!isEssential && registered.location.client.runsInTerminal) return undefined;
 
   const wanted = wantedFolder(target);
-  const folders = wanted ? [wanted] : [namedDir ?? host.home, host.home];
-  const [path, other] = new Set(folders.map((dir) => join(dir, word)).filter(existsSync));
-  const meant = other ? undefined : path;
+  const meant = onlyExisting(word, likelyFolders(target, host));
   const why = wanted ? 'ignores "cwd"' : "starts servers in a folder of its own choosing";
   return (isEssential ? error : warning)(
     "path-relative",
@@ -117,4 +115,15 @@ function relativeFinding(
       : "Write the full path, or run this again as doctor . --fix in the folder that it is in.",
     { repair: meant ? withWord(index, meant) : undefined },
   );
+}
+
+/** The relative path's meaning, if it exists in exactly one of these folders. */
+function onlyExisting(word: string, folders: string[]): string | undefined {
+  const [path, other] = new Set(folders.map((dir) => join(dir, word)).filter(existsSync));
+  return other ? undefined : path;
+}
+
+function likelyFolders(target: LocalTarget, { home }: Host): string[] {
+  const wanted = wantedFolder(target);
+  return wanted ? [wanted] : [target.namedDir ?? home, home];
 }

@@ -43,18 +43,19 @@ function subschemas(root: Fields, role: Role): [Fields, string][] {
   // The loop also visits what it appends.
   for (const [schema, path] of found) {
     for (const keyword of [...NAMED_SCHEMAS, ...INNER_SCHEMAS]) {
-      const value = schema[keyword];
-      if (typeof value !== "object" || value === null) continue;
-      if (isFields(value) && !NAMED_SCHEMAS.includes(keyword)) {
-        found.push([value, `${path}.${keyword}`]);
-        continue;
-      }
-      for (const [key, inner] of Object.entries(value)) {
-        if (isFields(inner)) found.push([inner, `${path}.${keyword}.${key}`]);
-      }
+      for (const inner of schemasUnder(keyword, schema[keyword], `${path}.${keyword}`))
+        found.push(inner);
     }
   }
   return found;
+}
+
+function schemasUnder(keyword: string, value: unknown, path: string): [Fields, string][] {
+  if (typeof value !== "object" || value === null) return [];
+  if (isFields(value) && !NAMED_SCHEMAS.includes(keyword)) return [[value, path]];
+  return Object.entries(value)
+    .filter(([, inner]) => isFields(inner))
+    .map(([key, inner]) => [inner, `${path}.${key}`]);
 }
 
 function* rootFindings(root: Fields): Iterable<Finding> {

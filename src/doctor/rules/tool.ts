@@ -14,6 +14,24 @@ export interface ToolFinding extends Finding {
 const LONGEST_BY_SPECIFICATION = 128;
 const LONGEST_EVERYWHERE = 64;
 
+interface ToolInput {
+  tool: ListedTool;
+  /** Counting this time. */
+  timesListed: number;
+  longestName: number;
+}
+
+const TOOL_RULES: ((input: ToolInput) => Finding | Finding[] | undefined)[] = [
+  ({ timesListed }) => (timesListed === 2 ? DUPLICATE : undefined),
+  ({ tool }) => illegalName(tool.name),
+  ({ tool, longestName }) => longName(tool.name, longestName),
+  ({ tool: { description } }) =>
+    typeof description === "string" && description.trim() ? undefined : UNDESCRIBED,
+  ({ tool }) => schemaFindings(tool.inputSchema, "inputSchema"),
+  ({ tool: { outputSchema } }) =>
+    outputSchema === undefined ? undefined : schemaFindings(outputSchema, "outputSchema"),
+];
+
 /**
  * What hosts and model APIs would refuse in a tool list, as a server sent it.
  * `longestName` is for a client that puts the server's name before each tool's.
@@ -25,16 +43,10 @@ export function checkTools(
   const uses = new Map<unknown, number>();
   return tools.flatMap((tool) => {
     uses.set(tool.name, (uses.get(tool.name) ?? 0) + 1);
-    const findings = [
-      uses.get(tool.name) === 2 ? DUPLICATE : undefined,
-      illegalName(tool.name),
-      longName(tool.name, longestName),
-      typeof tool.description === "string" && tool.description.trim() ? undefined : UNDESCRIBED,
-      ...schemaFindings(tool.inputSchema, "inputSchema"),
-      ...(tool.outputSchema === undefined ? [] : schemaFindings(tool.outputSchema, "outputSchema")),
-    ];
+    const input = { tool, timesListed: uses.get(tool.name) ?? 1, longestName };
+    const findings = TOOL_RULES.flatMap((rule) => rule(input) ?? []);
     const name = typeof tool.name === "string" ? tool.name : "";
-    return findings.flatMap((finding) => (finding ? { ...finding, tool: name } : []));
+    return findings.map((finding) => ({ ...finding, tool: name }));
   });
 }
 

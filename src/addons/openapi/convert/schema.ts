@@ -2,7 +2,7 @@
 // type a value, `anyOf` as its only combinator, and a bounded size. Where it cannot say the same
 // as the original it allows more, never less, since the API has the last word.
 
-import { type JsonSchema, optionsOf } from "../../../schema/json-schema.ts";
+import { type JsonSchema, optionsOf, propertiesOf } from "../../../schema/json-schema.ts";
 import { type Fields, isFields } from "../../../util/json.ts";
 import { fieldsOf, itemsOf, type OpenapiDocument } from "../read/document.ts";
 import { UnusableError } from "../read/parse.ts";
@@ -145,15 +145,10 @@ function unionOptions(
   }
   // An object with properties of its own stays one object, and each choice adds optional ones.
   const base = ofType(position, "object", merged, notes);
-  const added = new Map<string, JsonSchema[]>();
-  for (const option of choices.map((choice) => convertChoice(choice))) {
-    for (const { properties = {} } of optionsOf(option)) {
-      for (const [name, schema] of Object.entries(properties)) {
-        const declared = parts.some((part) => Object.hasOwn(fieldsOf(part.properties), name));
-        if (!declared) added.set(name, [...(added.get(name) ?? []), schema]);
-      }
-    }
-  }
+  const added = propertiesAddedBy(
+    choices.map((choice) => convertChoice(choice)),
+    parts,
+  );
   const extra = Object.fromEntries([...added].map(([name, schemas]) => [name, anyOf(schemas)]));
   const whole = added.size > 0 ? { ...base, properties: { ...base.properties, ...extra } } : base;
   const isPartial =
@@ -175,6 +170,16 @@ function hasUnlistedMembers(parts: Fields[]): boolean {
     Boolean(isBaseOfSubtypes) ||
     parts.some((part) => ADDS_PROPERTIES.some((keyword) => part[keyword]))
   );
+}
+
+/** For each property that only some choices declare, its schema in each of them. */
+function propertiesAddedBy(choices: JsonSchema[], parts: Fields[]): Map<string, JsonSchema[]> {
+  const added = new Map<string, JsonSchema[]>();
+  for (const { name, schema } of choices.flatMap(optionsOf).flatMap(propertiesOf)) {
+    const isDeclared = parts.some((part) => Object.hasOwn(fieldsOf(part.properties), name));
+    if (!isDeclared) added.set(name, [...(added.get(name) ?? []), schema]);
+  }
+  return added;
 }
 
 /** Only the type of each choice, or nothing if one of them allows any type. */

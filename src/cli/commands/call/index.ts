@@ -5,6 +5,7 @@ import {
   describeFailure,
   type ProbeAction,
   type ProbeFailure,
+  type ProbeResult,
   probe,
   probeEitherEra,
 } from "../../../mcp/probe.ts";
@@ -73,7 +74,7 @@ export async function call(
   words: string[],
   flags: CallFlags,
 ): Promise<Report> {
-  const { ui, redactor } = context;
+  const { ui } = context;
   const pairs = words.map(parsePair);
   const asJson = flags.args === undefined ? undefined : parseObject(flags.args, "--args");
   if (toolName === undefined && !ui.ask) throw notGiven("A tool", "its name, which inspect shows");
@@ -94,18 +95,24 @@ export async function call(
   const outcome = await (flags.era
     ? probe(target.entry, context, { ...session.options, era: flags.era }, use)
     : probeEitherEra(target.entry, context, session.options, use));
-  if (!outcome.ok) {
-    if (outcome.error instanceof CliError) throw outcome.error;
-    throw called ? callFailure(called, outcome) : await session.explain(outcome);
-  }
+  if (!outcome.ok && outcome.error instanceof CliError) throw outcome.error;
+  if (!outcome.ok) throw called ? callFailure(called, outcome) : await session.explain(outcome);
+  session.warnOfNoise(outcome);
+  return showResult(context, called as Tool, outcome, flags);
+}
 
-  const { name, outputSchema } = called as Tool;
+async function showResult(
+  context: CliContext,
+  { name, outputSchema }: Tool,
+  outcome: ProbeResult<CallToolResult> & { ok: true },
+  flags: CallFlags,
+): Promise<Report> {
+  const { ui, redactor } = context;
   const result = redactor.maskData(outcome.value);
   ui.print(describeResult(result));
   if (!sameData(result, outcome.value)) {
     ui.warn("A secret in the result is hidden here. A client, and its model, get it as it is.");
   }
-  session.warnOfNoise(outcome);
   if (outcome.process && (flags.wire || result.isError))
     showStderr(context, outcome.process, flags);
   const mismatch = await outputMismatch(outcome.value, outputSchema);

@@ -1,5 +1,5 @@
 import type { ConfigLocation } from "../../../clients/locations.ts";
-import { writeEntry } from "../../../config/write.ts";
+import { type EntryEdit, writeEntry } from "../../../config/write.ts";
 import type { Check } from "../../../doctor/check.ts";
 import type { FindingCode } from "../../../doctor/finding.ts";
 import { CliError } from "../../../util/errors.ts";
@@ -28,24 +28,37 @@ export async function applyRepairs(
     const file = location?.path ?? "";
     // Several clients may read the same entry.
     if (!edit || repairs.some((other) => other.server === server && other.file === file)) continue;
-    try {
-      if (!dryRun) {
-        await waitForClientsToQuit(context, [location as ConfigLocation]);
-        await writeEntry(edit, context);
-      }
-    } catch (error) {
-      if (!(error instanceof CliError) || error.code === "cancelled") throw error;
-      ui.warn(printable(`Not repaired: ${error.message} ${error.hint ?? ""}`));
-      continue;
-    }
+    if (!dryRun && !(await tryToWrite(context, edit, location as ConfigLocation))) continue;
     const codes = findings.filter((finding) => repairEdit?.([finding])).map(({ code }) => code);
     const diff = server === null ? shownPath(file, host) : await changeDiff(edit, host);
-    const whose = server === null ? "" : ` in "${printable(server)}"`;
-    const next = dryRun ? "" : ` ${location?.client.reload}`;
-    ui.print(
-      `${dryRun ? "Would repair" : "Repaired"} ${codes.join(", ")}${whose}.${next}\n${diff}\n`,
-    );
+    ui.print(`${headline(server, codes, dryRun ? undefined : location?.client.reload)}\n${diff}\n`);
     repairs.push({ server, file, codes, diff: printable(diff) });
   }
   return repairs;
+}
+
+async function tryToWrite(
+  context: CliContext,
+  edit: EntryEdit,
+  location: ConfigLocation,
+): Promise<boolean> {
+  try {
+    await waitForClientsToQuit(context, [location]);
+    await writeEntry(edit, context);
+    return true;
+  } catch (error) {
+    if (!(error instanceof CliError) || error.code === "cancelled") throw error;
+    context.ui.warn(printable(`Not repaired: ${error.message} ${error.hint ?? ""}`));
+    return false;
+  }
+}
+
+/** A dry run has no `reloadStep`. */
+function headline(
+  server: string | null,
+  codes: FindingCode[],
+  reloadStep: string | undefined,
+): string {
+  const what = `${codes.join(", ")}${server === null ? "" : ` in "${printable(server)}"`}`;
+  return reloadStep ? `Repaired ${what}. ${reloadStep}` : `Would repair ${what}.`;
 }

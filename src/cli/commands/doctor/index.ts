@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { maskedWords } from "../../../clients/secrets.ts";
-import { type Check, readChecks, startServers } from "../../../doctor/check.ts";
+import { type Check, readChecks } from "../../../doctor/check.ts";
 import {
   type Checklist,
   checklistForAll,
@@ -9,6 +9,7 @@ import {
 } from "../../../doctor/checklist.ts";
 import { createExaminer } from "../../../doctor/examine.ts";
 import { isError } from "../../../doctor/finding.ts";
+import { startServers } from "../../../doctor/start.ts";
 import { openProject } from "../../../project/open.ts";
 import { commandEntry } from "../../../server/command-line.ts";
 import { isHttp } from "../../../server/entry.ts";
@@ -90,14 +91,7 @@ export async function doctor(
   if (agreed) ({ checks } = await read());
   const repairs: Repair[] = [];
   for (let round = 0; ; round++) {
-    const servers = counted(checks.filter(({ target }) => target).length, "server");
-    if (checks.some(({ target }) => target)) {
-      await ui.task(
-        `Starting ${servers}`,
-        () => startServers(checks, examine),
-        () => `Tried ${servers}`,
-      );
-    }
+    await startWithProgress(context, checks, examine);
     if (!isFixing || round === MOST_ROUNDS_OF_REPAIR) break;
     const made = await applyRepairs(context, checks, flags.dryRun);
     repairs.push(...made);
@@ -105,16 +99,36 @@ export async function doctor(
     ({ checks } = await read());
   }
 
-  for (const { server = "", entries, findings } of checks) {
-    redactor.allow([server]);
-    if (findings.length > 0) redactor.add(entries.flatMap((entry) => knownSecrets(entry, host)));
-  }
+  collectSecrets(context, checks);
   const reported = checks.map((check) => reportOf(check, roots, redactor));
   ui.print(describeChecks(reported, host, isFixing));
   const findings = reported.flatMap(({ findings }) => findings);
   const servers = reported.flatMap(({ summary }) => (summary.server === null ? [] : summary));
   const repaired = isFixing && { [flags.dryRun ? "wouldFix" : "fixed"]: repairs };
   return { ok: !findings.some(isError), findings, servers, ...repaired };
+}
+
+async function startWithProgress(
+  { ui }: CliContext,
+  checks: Check[],
+  examine: ReturnType<typeof createExaminer>,
+): Promise<void> {
+  const { length } = checks.filter(({ target }) => target);
+  if (length === 0) return;
+  const servers = counted(length, "server");
+  await ui.task(
+    `Starting ${servers}`,
+    () => startServers(checks, examine),
+    () => `Tried ${servers}`,
+  );
+}
+
+/** Only a server with findings has any of its output shown. */
+function collectSecrets({ redactor, host }: CliContext, checks: Check[]): void {
+  for (const { server = "", entries, findings } of checks) {
+    redactor.allow([server]);
+    if (findings.length > 0) redactor.add(entries.flatMap((entry) => knownSecrets(entry, host)));
+  }
 }
 
 async function checklistFor(context: CliContext, typed: string | undefined, flags: DoctorFlags) {

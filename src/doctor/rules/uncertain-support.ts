@@ -1,20 +1,23 @@
 // Entries that work in only some versions or programs of their client, and so never get a tick.
 
-import { skippedReferenceIn } from "../clients/expansion.ts";
-import { fromFields } from "../clients/shape.ts";
-import { isBorrowed } from "../clients/sharing.ts";
-import type { Inventory, RegisteredEntry } from "../targets/inventory.ts";
-import { findOnPath } from "../util/path-lookup.ts";
-import { shownPath } from "../util/text.ts";
-import { error, type Finding, warning } from "./finding.ts";
+import { skippedReferenceIn } from "../../clients/expansion.ts";
+import { fromFields } from "../../clients/shape.ts";
+import { isBorrowed } from "../../clients/sharing.ts";
+import type { Inventory, RegisteredEntry } from "../../targets/inventory.ts";
+import { findOnPath } from "../../util/path-lookup.ts";
+import { shownPath } from "../../util/text.ts";
+import { error, type Finding, warning } from "../finding.ts";
 
-export interface Doubt {
+export interface UncertainSupport {
   /** Why the entry is not started. */
   reason: string;
   finding?: Finding;
 }
 
-export function doubtAbout(entry: RegisteredEntry, inventory: Inventory): Doubt | undefined {
+export function uncertainSupport(
+  entry: RegisteredEntry,
+  inventory: Inventory,
+): UncertainSupport | undefined {
   return isBorrowed(entry.location)
     ? borrowedFile(entry, inventory)
     : skippedReference(entry, inventory);
@@ -23,7 +26,7 @@ export function doubtAbout(entry: RegisteredEntry, inventory: Inventory): Doubt 
 function borrowedFile(
   { name, location, config }: RegisteredEntry,
   { entries, roots }: Inventory,
-): Doubt {
+): UncertainSupport {
   const { client, scope, path } = location;
   const reason = `only newer versions of ${client.label} read this file`;
   // Nothing is amiss if the entry is there for the file's owner, or if this client has its own.
@@ -45,7 +48,7 @@ function borrowedFile(
 function skippedReference(
   { raw, location }: RegisteredEntry,
   { roots }: Inventory,
-): Doubt | undefined {
+): UncertainSupport | undefined {
   const { client, shape, expansion } = location;
   const entry = fromFields(raw, shape)?.entry;
   const reference = entry && skippedReferenceIn(entry, expansion);

@@ -1,12 +1,12 @@
 // A server that ended before it answered, and ways to look around it.
 
 import { dirname, isAbsolute, resolve } from "node:path";
-import type { LaunchEnvironment } from "../server/environment.ts";
-import type { LocalTarget } from "../targets/target.ts";
-import { findUp, isFile } from "../util/files.ts";
-import type { Runtime } from "../util/host.ts";
-import { runProcess } from "../util/process.ts";
-import { mainPathOf } from "./rules/paths.ts";
+import type { LaunchEnvironment } from "../../server/environment.ts";
+import type { LocalTarget } from "../../targets/target.ts";
+import { findUp, isFile } from "../../util/files.ts";
+import type { Runtime } from "../../util/host.ts";
+import { runProcess } from "../../util/process.ts";
+import { mainPathOf } from "./paths.ts";
 
 export interface Crash {
   target: LocalTarget;
