@@ -3,7 +3,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createBench } from "../bench/harness.js";
-import { checkProject } from "../test/openapi/check-project.js";
+import { checkProject } from "../test/support/openapi/check-project.js";
 
 /** Documents share a project until it has this many tools, since checking one has a fixed cost. */
 const TOOLS_A_PROJECT = 400;

@@ -56,7 +56,7 @@ async function sweep(bench, what, entry, toolCount) {
 
 function serverWith(bench, count) {
   const file = join(bench.folder(), "server.mjs");
-  const serve = new URL("../../test/doctor/serve.js", import.meta.url);
+  const serve = new URL("../../test/support/serve.js", import.meta.url);
   writeFileSync(
     file,
     `import { serve, tool } from "${serve}";

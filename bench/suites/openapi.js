@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { listTools } from "../../test/openapi/check-project.js";
+import { listTools } from "../../test/support/openapi/check-project.js";
 import { median, timed } from "../harness.js";
 
 const FORTY = 40;

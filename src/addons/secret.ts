@@ -71,7 +71,7 @@ function parseSecretName(typed: string): string {
 const usualDescription = (name: string) => `${sentenceOf(name).replace(/\bapi\b/i, "API")}.`;
 
 /** A new value for a secret that has one. This shell's may be stale, so a terminal asks first. */
-export async function gatherReplacement(
+async function gatherReplacement(
   { host, ui }: Context,
   name: string,
   stored: string,

@@ -65,7 +65,7 @@ const DASHES_HINT = "A server's command goes last, after --, as in: -- npx -y so
 const VALUE_OF_UNKNOWN_FLAG = /('--[\w-]+(?==)|'-\w(?![,'])).*'/s;
 
 /** A parsed command line. */
-export interface Invocation {
+interface Invocation {
   command: LeafCommand;
   args: unknown[];
   flags: Record<string, unknown>;

@@ -10,7 +10,7 @@ import type { Host } from "../util/host.ts";
 import { selfCommand } from "../util/self.ts";
 import { listed, printable } from "../util/text.ts";
 import type { CliContext } from "./command.ts";
-import type { RegistrationRequest } from "./register.ts";
+import type { RegistrationRequest } from "./registration-request.ts";
 
 function isCommitted({ host }: CliContext, request: RegistrationRequest): boolean {
   const roots = { host, projectDir: request.projectDir };

@@ -2,38 +2,17 @@
 
 import type { GivenServer } from "../clients/committed.ts";
 import type { ClientId, Scope } from "../clients/ids.ts";
-import {
-  type ClientSelection,
-  type ConfigLocation,
-  installedClients,
-  labelsOf,
-} from "../clients/locations.ts";
+import { type ConfigLocation, installedClients, labelsOf } from "../clients/locations.ts";
 import { type ConfigChange, needsWrite, planInstall } from "../clients/plan.ts";
-import type { Server } from "../clients/shape.ts";
 import { CLIENTS } from "../clients/table.ts";
 import { writeEntry } from "../config/write.ts";
-import type { ServerEntry } from "../server/entry.ts";
 import { Cancelled, CliError } from "../util/errors.ts";
 import { own, sameData } from "../util/json.ts";
 import { listed, shownPath } from "../util/text.ts";
 import type { CliContext } from "./command.ts";
 import { askWhichArePublic, publicValues, refuseDeclaredSecrets } from "./public-values.ts";
+import type { RegistrationRequest } from "./registration-request.ts";
 import { changeDiff, type Registration, registrationOf } from "./views/registrations.ts";
-
-export interface RegistrationRequest extends ClientSelection {
-  name: string;
-  /** With the variables of `--env` already in it. */
-  entry: ServerEntry;
-  /** Variables or headers that the client is to take from its own environment. */
-  references?: Server["references"];
-  /** The names and values that are public, whatever they look like. */
-  cleared?: string[];
-  /** What the project and local scopes refer to. It need not exist yet. */
-  projectDir: string;
-  force?: boolean;
-  /** Asks nothing, and lets a conflict or a running client pass, since nothing will be written. */
-  dryRun?: boolean;
-}
 
 export interface RegistrationPlan {
   projectDir: string;

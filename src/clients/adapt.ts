@@ -2,10 +2,10 @@ import { isAbsolute } from "node:path";
 import { isHttp, type ServerEntry, type StdioEntry } from "../server/entry.ts";
 import { CliError } from "../util/errors.ts";
 import type { Fields } from "../util/json.ts";
-import type { ConfigRoots } from "./client.ts";
 import { type GivenServer, withoutSecrets } from "./committed.ts";
 import { unsafeTextIn } from "./expansion.ts";
 import type { ConfigLocation, SharedLocation } from "./locations.ts";
+import type { ConfigRoots } from "./roots.ts";
 import { inlined, toFields, valuesOf } from "./shape.ts";
 
 const GIVE_VALUE = "Use --scope user, and give the value with --env or --header.";
@@ -13,7 +13,7 @@ const GIVE_TOKEN =
   'To store the token there, pass --header "Authorization=Bearer TOKEN" in place of --token-env.';
 
 /** A server in one client's form. */
-export interface Adapted {
+interface Adapted {
   fields: Fields;
   /** Variables that must be set where the client runs. */
   variables: string[];

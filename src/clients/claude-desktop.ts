@@ -4,8 +4,9 @@ import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import { CliError, systemCodeOf } from "../util/errors.ts";
 import type { Host } from "../util/host.ts";
-import type { ConfigPath, ConfigRoots } from "./client.ts";
+import type { ConfigPath } from "./client.ts";
 import { appSettings, localData, roamingData } from "./folders.ts";
+import type { ConfigRoots } from "./roots.ts";
 
 const FILE = "claude_desktop_config.json";
 
@@ -64,7 +65,6 @@ function windowsFiles(host: Host): ConfigPath[] {
 }
 
 function outputOf(host: Host, command: string, args: string[], encoding: BufferEncoding = "utf8") {
-  // Loaded here, since most runs start no process.
   const options = { env: host.env, encoding, timeout: 15_000, maxBuffer: 2 ** 26 };
   const { status, stdout } = spawnSync(command, args, options);
   return status === 0 ? stdout : "";

@@ -3,13 +3,8 @@ import type { Host } from "../util/host.ts";
 import type { Fields } from "../util/json.ts";
 import type { Expansion } from "./expansion.ts";
 import type { ClientId, Scope } from "./ids.ts";
+import type { ConfigRoots } from "./roots.ts";
 import type { Shape } from "./shape.ts";
-
-/** The machine, and the folder that the project and local scopes refer to. */
-export interface ConfigRoots {
-  host: Host;
-  projectDir: string;
-}
 
 /** How a client reads one file. */
 export interface Dialect {

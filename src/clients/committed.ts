@@ -7,8 +7,8 @@ import { CliError, orElse } from "../util/errors.ts";
 import { findUp, realPathOf } from "../util/files.ts";
 import { shellLine } from "../util/shell.ts";
 import { listed } from "../util/text.ts";
-import type { ConfigRoots } from "./client.ts";
 import { type ConfigLocation, isInProject, knownLocationsOf } from "./locations.ts";
+import type { ConfigRoots } from "./roots.ts";
 import { type Doubt, doubtsOf } from "./secrets.ts";
 import { type Server, valuesOf, withValues } from "./shape.ts";
 

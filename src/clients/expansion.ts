@@ -1,6 +1,6 @@
 import { basename, sep } from "node:path";
 import type { ServerEntry } from "../server/entry.ts";
-import type { ConfigRoots } from "./client.ts";
+import type { ConfigRoots } from "./roots.ts";
 
 /** How a client rewrites the text in an entry. None has a way to escape it. */
 export interface Expansion {

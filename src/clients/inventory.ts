@@ -2,7 +2,6 @@ import { statSync } from "node:fs";
 import { type Config, readConfig } from "../config/config.ts";
 import { CliError } from "../util/errors.ts";
 import { isFields, own } from "../util/json.ts";
-import type { ConfigRoots } from "./client.ts";
 import { isServerItself } from "./entries.ts";
 import type { ClientId, Scope } from "./ids.ts";
 import {
@@ -13,6 +12,7 @@ import {
   type SharedLocation,
   scopesOf,
 } from "./locations.ts";
+import type { ConfigRoots } from "./roots.ts";
 import { clientOf } from "./table.ts";
 
 /** One table of servers, or why it could not be read. */

@@ -1,10 +1,10 @@
 import { isHttp, type ServerEntry } from "../server/entry.ts";
-import type { ConfigRoots } from "./client.ts";
 import { expand } from "./expansion.ts";
 import type { ConfigLocation } from "./locations.ts";
+import type { ConfigRoots } from "./roots.ts";
 import { fromFields, inlined, valuesOf, withValues } from "./shape.ts";
 
-export interface Launch {
+interface Launch {
   entry: ServerEntry;
   /** Variables that the entry refers to, and that have no value here. */
   unset: string[];

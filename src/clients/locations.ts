@@ -5,8 +5,9 @@ import { orElse, UsageError } from "../util/errors.ts";
 import { findUp, realPathOf } from "../util/files.ts";
 import { findOnPath } from "../util/path-lookup.ts";
 import { listed } from "../util/text.ts";
-import type { Client, ConfigPath, ConfigRoots, Dialect } from "./client.ts";
+import type { Client, ConfigPath, Dialect } from "./client.ts";
 import type { ClientId, Scope } from "./ids.ts";
+import type { ConfigRoots } from "./roots.ts";
 import { CLIENTS, clientOf } from "./table.ts";
 
 /** One client's view of one table of servers. */
@@ -105,7 +106,7 @@ function placeAt(path: string, client: Client, scope: Scope, roots: ConfigRoots)
   return { ...client.dialect, client, scope, ...alike, path, status: undefined, wslDistro };
 }
 
-export function identityOf({ path, table }: ConfigLocation): string {
+function identityOf({ path, table }: ConfigLocation): string {
   try {
     return JSON.stringify([realPathOf(path), table]);
   } catch {

@@ -16,7 +16,7 @@ const HTTP_KEYS = [
   "auth",
 ];
 
-export interface Merged {
+interface Merged {
   fields: Fields;
   /** What the person had added, as in `env.API_KEY` or `timeout`. */
   kept: string[];

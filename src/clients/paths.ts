@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Host } from "../util/host.ts";
-import type { ConfigPath, ConfigRoots } from "./client.ts";
+import type { ConfigPath } from "./client.ts";
 import { DOLLAR } from "./expansion.ts";
 import {
   appSettings,
@@ -14,6 +14,7 @@ import {
   xdgConfig,
   xdgData,
 } from "./folders.ts";
+import type { ConfigRoots } from "./roots.ts";
 import { UNTYPED } from "./shape.ts";
 
 export const at = (...parts: string[]): ConfigPath => ({ path: join(...parts) });

@@ -4,7 +4,6 @@ import type { EntryEdit } from "../config/write.ts";
 import { CliError, UsageError } from "../util/errors.ts";
 import { type Fields, own } from "../util/json.ts";
 import { adapt } from "./adapt.ts";
-import type { ConfigRoots } from "./client.ts";
 import { entriesOf } from "./entries.ts";
 import { skippedReferenceIn } from "./expansion.ts";
 import { readAll } from "./inventory.ts";
@@ -18,6 +17,7 @@ import {
 } from "./locations.ts";
 import { merge } from "./merge.ts";
 import { serverNameProblem } from "./names.ts";
+import type { ConfigRoots } from "./roots.ts";
 import { fromFields, type Server } from "./shape.ts";
 
 /** What is to happen to one entry in one file. */

@@ -1,10 +1,19 @@
 // Which parts of an entry may be secret, and the entry without them, fit to show.
 
 import { doubtsInValue, doubtsInWords } from "../secrets/doubts.ts";
+import {
+  bareName,
+  maskedValue,
+  maskedWords,
+  maskParts,
+  placeName,
+  unclearedInValue,
+  unclearedInWords,
+} from "../secrets/masked-words.ts";
 import { isSecretSetting, WHOLE_REFERENCE } from "../secrets/names.ts";
 import type { Part } from "../secrets/part.ts";
 import { secretsIn, secretsInText } from "../secrets/patterns.ts";
-import { MASK, maskSpans } from "../secrets/redact.ts";
+import { MASK } from "../secrets/redact.ts";
 import { isHttp, type ServerEntry } from "../server/entry.ts";
 import { type Fields, isFields } from "../util/json.ts";
 import { URL_KEYS, valuesOf } from "./shape.ts";
@@ -20,32 +29,6 @@ export interface Doubt {
   key?: string;
   /** Whether it looks like a secret, and does not merely fail to look public. */
   isKnown: boolean;
-}
-
-const bareName = (name: string) => name.replace(/^-+/, "");
-
-/** Whether `--public` gave one of these names, in any letter case, or one of these values. */
-function isCleared(cleared: string[], names: (string | undefined)[], values: string[]): boolean {
-  const folded = names.flatMap((name) => (name ? bareName(name).toLowerCase() : []));
-  return cleared.some(
-    (given) => values.includes(given) || folded.includes(bareName(given).toLowerCase()),
-  );
-}
-
-/** How `--public` names a word by its place. */
-const placeName = (word: string, index: number) =>
-  index === 0 && word.includes("://") ? "url" : `arg${index}`;
-
-function unclearedInWords(words: string[], cleared: string[]): Part[][] {
-  return doubtsInWords(words).map((parts, index) => {
-    const word = words[index] ?? "";
-    const location = placeName(word, index);
-    return parts.filter(({ name, text }) => !isCleared(cleared, [name, location], [text, word]));
-  });
-}
-
-function unclearedInValue(key: string, value: string, cleared: string[]): Part[] {
-  return doubtsInValue(key, value).filter(({ text }) => !isCleared(cleared, [key], [text, value]));
 }
 
 const wordsOf = (entry: ServerEntry) =>
@@ -113,21 +96,6 @@ export function secretsOf(entry: ServerEntry): string[] {
   ];
 }
 
-function masked(text: string, parts: Part[]): string {
-  const spans = parts.map(({ start, text }) => ({ start, end: start + text.length }));
-  return maskSpans(text, spans);
-}
-
-/** A command line or a URL, fit to show. */
-export function maskedWords(words: string[], cleared: string[] = []): string[] {
-  return unclearedInWords(words, cleared).map((parts, index) => masked(words[index] ?? "", parts));
-}
-
-/** The value of a variable or a header, fit to show. */
-export function maskedValue(key: string, value: string, cleared: string[] = []): string {
-  return unclearedInValue(key, value, cleared).length > 0 ? MASK : value;
-}
-
 const VALUE_MAPS = ["env", "environment", "headers", "http_headers"];
 const NAMES_OF_VARIABLES = ["env_vars", "env_http_headers", "bearer_token_env_var"];
 
@@ -165,5 +133,5 @@ export function maskedFields(fields: Fields, all: boolean, cleared: string[] = [
 
 function maskedField(key: string, text: string, cleared: string[]): string | undefined {
   const isWord = key === "command" || URL_KEYS.includes(key);
-  return isWord ? maskedWords([text], cleared)[0] : masked(text, doubtsInValue(key, text));
+  return isWord ? maskedWords([text], cleared)[0] : maskParts(text, doubtsInValue(key, text));
 }

@@ -21,7 +21,7 @@ export const UNTYPED: Shape = { ...PLAIN, http: {} };
 export const TYPED: Shape = { ...PLAIN, stdio: { type: "stdio" }, http: { type: "http" } };
 
 /** A value that the client takes from its own environment. */
-export interface Reference {
+interface Reference {
   variable: string;
   bearer?: boolean;
 }

@@ -2,9 +2,9 @@
 
 import { CliError } from "../util/errors.ts";
 import { listed, shownPath } from "../util/text.ts";
-import type { ConfigRoots } from "./client.ts";
 import type { ClientId } from "./ids.ts";
 import { type ConfigLocation, installedClients, labelsOf, neighboursOf } from "./locations.ts";
+import type { ConfigRoots } from "./roots.ts";
 
 export const isBorrowed = ({ status }: ConfigLocation) => status === "borrowed";
 

@@ -1,6 +1,6 @@
-import type { ConfigRoots } from "../clients/client.ts";
 import { unsafeTextIn } from "../clients/expansion.ts";
 import { isInProject } from "../clients/locations.ts";
+import type { ConfigRoots } from "../clients/roots.ts";
 import { fromFields, type Shape } from "../clients/shape.ts";
 import { isHttp, type StdioEntry } from "../server/entry.ts";
 import type { RegisteredEntry } from "../targets/inventory.ts";

@@ -11,7 +11,7 @@ const LISTS = {
   resourceTemplates: { capability: "resources", method: "resources/templates/list" },
   prompts: { capability: "prompts", method: "prompts/list" },
 } as const;
-export type ListName = keyof typeof LISTS;
+type ListName = keyof typeof LISTS;
 
 /** A whole list as the server sent it, so any field of an item may be missing or malformed. */
 export async function listAll(client: ProbeClient, name: ListName): Promise<Fields[]> {

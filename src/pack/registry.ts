@@ -30,7 +30,7 @@ interface ServerJson {
   packages?: Listed[];
 }
 
-export interface Listing {
+interface Listing {
   name: string;
   /** The GitHub repository, as `owner/name`. */
   github: string | undefined;

@@ -1,4 +1,4 @@
-export interface ExampleTool {
+interface ExampleTool {
   id: string;
   summary: string;
   /** A sentence that makes a model call it. */

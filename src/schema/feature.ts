@@ -38,6 +38,6 @@ export function featureStems(kind: FeatureKind, name: string, isReserved: boolea
   return { stem, uniqueStem: kind === "tool" ? stem : `${name}_${kind}` };
 }
 
-export type ToolAnnotations = Partial<
+type ToolAnnotations = Partial<
   Record<"readOnlyHint" | "destructiveHint" | "idempotentHint" | "openWorldHint", boolean>
 >;

@@ -14,7 +14,7 @@ const ENDS_IN_WORD = new RegExp(`(?:${LETTER_OR_DIGIT.source}|_)[.'-]?$`);
 const STARTS_IN_WORD = new RegExp(`^[.'-]?(?:${LETTER_OR_DIGIT.source}|_)`);
 const ENDS_IN_ESCAPE = /(?:\\[nrt]|\[\d{1,2}m|\bb')$/;
 
-export interface Span {
+interface Span {
   start: number;
   end: number;
 }

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, parse } from "node:path";
-import { maskedWords } from "../clients/secrets.ts";
+import { maskedWords } from "../secrets/masked-words.ts";
 import { MASK } from "../secrets/redact.ts";
 import { CliError } from "../util/errors.ts";
 import { resolveTyped } from "../util/files.ts";

@@ -1,4 +1,3 @@
-import type { ConfigRoots } from "../clients/client.ts";
 import { membersOf } from "../clients/entries.ts";
 import { CLIENT_IDS, type ClientId, type Scope } from "../clients/ids.ts";
 import { allLocations, type ConfigReading, readAll } from "../clients/inventory.ts";
@@ -9,6 +8,7 @@ import {
   isInProject,
   type SharedLocation,
 } from "../clients/locations.ts";
+import type { ConfigRoots } from "../clients/roots.ts";
 import type { Config } from "../config/config.ts";
 import { sameData } from "../util/json.ts";
 

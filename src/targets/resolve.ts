@@ -29,7 +29,7 @@ import { type Target, targetOfEntry, withoutLocalPath } from "./target.ts";
 type TargetFlags = InventoryFilter & RemoteFlags;
 
 /** What a command's target argument turned out to be. */
-export type TargetRef =
+type TargetRef =
   | { kind: "direct"; target: Target }
   | { kind: "path"; path: string }
   /** No entry need have the name. */

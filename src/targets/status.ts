@@ -1,4 +1,5 @@
-import type { ConfigRoots, EntryStatus, StatusQuery } from "../clients/client.ts";
+import type { EntryStatus, StatusQuery } from "../clients/client.ts";
+import type { ConfigRoots } from "../clients/roots.ts";
 import { settingsAt } from "../clients/settings.ts";
 import { isDisabled } from "../clients/shape.ts";
 import type { Fields } from "../util/json.ts";

@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import { parseEnv } from "node:util";
-import type { Client, ConfigRoots } from "../clients/client.ts";
+import type { Client } from "../clients/client.ts";
 import { expand } from "../clients/expansion.ts";
 import { launchOf } from "../clients/launch.ts";
+import type { ConfigRoots } from "../clients/roots.ts";
 import type { Project } from "../languages/language.ts";
 import { envFileText } from "../secrets/env-file.ts";
 import { isSecretName } from "../secrets/names.ts";

@@ -12,7 +12,6 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Snapshot } from "../config/snapshot.ts";
 import { systemCodeOf } from "./errors.ts";
 import { realPathOf } from "./files.ts";
 import { inheritedOwner, makeFolders, type Owner } from "./owner.ts";
@@ -44,7 +43,11 @@ export function writeNewFile(
  * Writes a file's next version, with its owner, ready to be renamed into place. It lies in a folder
  * that Git ignores, since it may hold secrets and a killed run leaves it behind.
  */
-export function stageFile({ realPath, stats }: Snapshot, bytes: Buffer | string, mode: number) {
+export function stageFile(
+  { realPath, stats }: { realPath: string; stats?: Owner },
+  bytes: Buffer | string,
+  mode: number,
+) {
   const prefix = `.${basename(realPath)}.create-mcp-server-`;
   removeAbandoned(dirname(realPath), prefix);
   const folder = join(dirname(realPath), `${prefix}${process.pid}.tmp`);
@@ -82,7 +85,7 @@ function isOtherRun(pid: number): boolean {
 export function replaceFile(path: string, text: string | Buffer, mode?: number): void {
   const realPath = realPathOf(path);
   const stats = statSync(realPath, { throwIfNoEntry: false });
-  const staged = stageFile({ path, realPath, stats }, text, mode ?? stats?.mode ?? 0o644);
+  const staged = stageFile({ realPath, stats }, text, mode ?? stats?.mode ?? 0o644);
   try {
     renameSync(staged.path, realPath);
   } finally {

@@ -40,7 +40,7 @@ export function killTree(pid: number | undefined, signal: NodeJS.Signals = "SIGK
   }
 }
 
-export interface ProcessResult {
+interface ProcessResult {
   ok: boolean;
   stdout: string;
   /** Both streams in order, or why the program could not start. */

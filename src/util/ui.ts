@@ -7,7 +7,7 @@ export interface Choice<Value extends string> {
   hint?: string;
 }
 
-export interface TextQuestion {
+interface TextQuestion {
   message: string;
   /** Shown greyed, and taken when the answer is empty. */
   fallback?: string;

@@ -1,4 +1,4 @@
-import { argumentsSuite } from "../arguments/suite.ts";
+import { argumentsSuite } from "../support/arguments/suite.ts";
 import { uv, withPath } from "./support.ts";
 
 argumentsSuite("python", async () => withPath(await uv()));

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";
-import { clientBox } from "../clients/support.ts";
+import { clientBox } from "../support/clients.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 import { isolated, NEEDS_KEY, REMOTE } from "./isolated.ts";
 import { npmTool, uv, withPath } from "./support.ts";

@@ -3,7 +3,7 @@
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { clientBox } from "../clients/support.ts";
+import { clientBox } from "../support/clients.ts";
 import { succeeds } from "../support/sandbox.ts";
 import { isolated, NEEDS_KEY, REMOTE, TOKEN } from "./isolated.ts";
 import { npmTool } from "./support.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { codesOf, findingsOf, NODE, register } from "../doctor/support.ts";
+import { codesOf, findingsOf, NODE, register } from "../support/doctor.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 import { npmTool, uv, withPath } from "./support.ts";
 

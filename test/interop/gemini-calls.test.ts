@@ -4,7 +4,7 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
-import { clientBox } from "../clients/support.ts";
+import { clientBox } from "../support/clients.ts";
 import { succeeds } from "../support/sandbox.ts";
 import { npmTool, uv, withPath } from "./support.ts";
 

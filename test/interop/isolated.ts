@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { TINY } from "../clients/support.ts";
+import { TINY } from "../support/clients.ts";
 
 const MOCK = fileURLToPath(new URL("clients-mock.js", import.meta.url));
 export const [PORT, TOKEN] = ["8123", "mock-token"];

@@ -2,10 +2,10 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, inject, test } from "vitest";
-import { addSampleDocuments, checkExampleTools } from "../create/examples.ts";
 import { withServer } from "../support/mcp.ts";
 import { CHECKOUT } from "../support/packed-cli.js";
 import { sandbox, succeeds } from "../support/sandbox.ts";
+import { addSampleDocuments, checkExampleTools } from "../support/suites/examples.ts";
 import { node24, npmTool, withPath } from "./support.ts";
 
 async function worksThroughout(box, report, manager) {

@@ -1,7 +1,7 @@
 // Both major versions of opencode, logged out and with no network, read both layouts as we edit them.
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { clientBox } from "../clients/support.ts";
+import { clientBox } from "../support/clients.ts";
 import { succeeds } from "../support/sandbox.ts";
 import { isolated, NEEDS_KEY, REMOTE } from "./isolated.ts";
 import { npmTool } from "./support.ts";

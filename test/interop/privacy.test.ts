@@ -2,14 +2,14 @@ import { readFileSync, rmSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { unzipSync } from "fflate";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { sandbox, succeeds } from "../support/sandbox.ts";
 import {
   addPrivateDocuments,
   CREATE_FLAGS,
   checkPrivateDocuments,
   checkRedaction,
   checkStrayFailure,
-} from "../privacy/checks.ts";
-import { sandbox, succeeds } from "../support/sandbox.ts";
+} from "../support/suites/privacy.ts";
 import { uv, withPath } from "./support.ts";
 
 const TOOLS = `import asyncio, logging

@@ -3,7 +3,7 @@
 import { readdirSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { shellLine } from "../../src/util/shell.ts";
-import { leaving, NODE, script } from "../doctor/support.ts";
+import { leaving, NODE, script } from "../support/doctor.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 
 async function terminal(box, args, cwd = ".") {

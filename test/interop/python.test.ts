@@ -1,15 +1,15 @@
 import { renameSync, rmSync } from "node:fs";
 import { delimiter } from "node:path";
 import { describe, expect, test } from "vitest";
-import { checkGrownServer, checkSecrets, growProject } from "../add/growth.ts";
+import { ERAS, withServer } from "../support/mcp.ts";
+import { sandbox, succeeds } from "../support/sandbox.ts";
 import {
   AWKWARD_TEXT,
   addSampleDocuments,
   checkExampleTools,
   registeredEntries,
-} from "../create/examples.ts";
-import { ERAS, withServer } from "../support/mcp.ts";
-import { sandbox, succeeds } from "../support/sandbox.ts";
+} from "../support/suites/examples.ts";
+import { checkGrownServer, checkSecrets, growProject } from "../support/suites/growth.ts";
 import { uv, withPath } from "./support.ts";
 
 async function passesOwnChecks(box, cwd) {

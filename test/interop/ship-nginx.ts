@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { delimiter } from "node:path";
 import { vi } from "vitest";
-import { killAtEnd } from "../ship/support.ts";
+import { killAtEnd } from "../support/http.ts";
 
 async function freePort() {
   const server = createServer();

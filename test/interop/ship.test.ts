@@ -6,8 +6,6 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { INSPECTOR } from "../../src/server/inspector.ts";
 import { filesIn } from "../../src/util/files.ts";
-import { httpBehaviour } from "../ship/http-behaviour.ts";
-import { ownToken } from "../ship/own-token.ts";
 import {
   bearer,
   call,
@@ -20,8 +18,10 @@ import {
   serve,
   statusOf,
   tokenIn,
-} from "../ship/support.ts";
+} from "../support/http.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
+import { httpBehaviour } from "../support/suites/http.ts";
+import { ownToken } from "../support/suites/own-token.ts";
 import { replayDockerfile } from "./ship-dockerfile.ts";
 import { BARE_PROXY, startNginx } from "./ship-nginx.ts";
 import { node24, npmTool, uv, withPath } from "./support.ts";

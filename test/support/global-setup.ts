@@ -4,12 +4,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { installPackedCli } from "./packed-cli.js";
 
-/** Packs the CLI and installs the tarball outside the checkout, once for all tests. */
+/** Makes the scratch folder. Except for unit tests, it also packs the CLI and installs it there. */
 export default async function setup(project) {
   const root = realpathSync.native(mkdtempSync(join(tmpdir(), "cms-test-")));
   // Kept between runs: downloads only, never a client's settings.
   const caches = join(tmpdir(), "create-mcp-server-test-caches");
   mkdirSync(caches, { recursive: true });
-  project.provide("run", { root, caches, ...(await installPackedCli(root, caches)) });
+  const cli = project.name === "unit" ? {} : await installPackedCli(root, caches);
+  project.provide("run", { root, caches, ...cli });
   return () => rm(root, { recursive: true, force: true, maxRetries: 3 });
 }

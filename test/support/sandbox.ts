@@ -25,7 +25,10 @@ export function sandbox(extraEnv = {}) {
       ...(options.input === undefined && { stdin: "ignore" }),
       ...options,
     });
-  const cli = (args, options) => exec(process.execPath, [bin, ...args], options);
+  const cli = (args, options) => {
+    if (!bin) throw new Error("A test that runs the CLI belongs in test/e2e.");
+    return exec(process.execPath, [bin, ...args], options);
+  };
 
   return {
     root,

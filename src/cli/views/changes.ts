@@ -4,7 +4,7 @@ import { printable, shownPath } from "../../util/text.ts";
 import type { Ui } from "../../util/ui.ts";
 import { paint } from "../ui/paint.ts";
 
-export interface ChangeSummary {
+interface ChangeSummary {
   path: string;
   action: "create" | "update" | "delete";
 }

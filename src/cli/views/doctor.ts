@@ -1,4 +1,4 @@
-import type { ConfigRoots } from "../../clients/client.ts";
+import type { ConfigRoots } from "../../clients/roots.ts";
 import { clientOf } from "../../clients/table.ts";
 import type { Check } from "../../doctor/check.ts";
 import { isError } from "../../doctor/finding.ts";

@@ -1,7 +1,7 @@
-import type { ConfigRoots } from "../../clients/client.ts";
 import type { ClientId, Scope } from "../../clients/ids.ts";
 import { labelsOf, neighboursOf } from "../../clients/locations.ts";
 import { type ConfigChange, needsWrite } from "../../clients/plan.ts";
+import type { ConfigRoots } from "../../clients/roots.ts";
 import { maskedFields } from "../../clients/secrets.ts";
 import { isDisabled } from "../../clients/shape.ts";
 import { type ConfigFile, loadFormat } from "../../config/config.ts";

@@ -18,7 +18,7 @@ export interface ServerAnswer {
   offersMore: boolean;
 }
 
-export interface AnswerInput {
+interface AnswerInput {
   answer: Extract<Survey<ServerAnswer>, { ok: true }>;
   target: Target;
   host: Host;

@@ -1,7 +1,8 @@
 // What can be told from an entry's text alone.
 
-import type { ConfigRoots, EntryStatus } from "../../clients/client.ts";
+import type { EntryStatus } from "../../clients/client.ts";
 import { isInProject } from "../../clients/locations.ts";
+import type { ConfigRoots } from "../../clients/roots.ts";
 import { secretsOnLine } from "../../clients/secrets.ts";
 import { fromFields, valuesOf } from "../../clients/shape.ts";
 import { isBorrowed } from "../../clients/sharing.ts";
@@ -17,7 +18,7 @@ import { error, type Finding, warning } from "../finding.ts";
 import type { Rule } from "../rule.ts";
 import { variableFindings } from "./variables.ts";
 
-export interface EntryInput {
+interface EntryInput {
   registered: RegisteredEntry;
   status: EntryStatus;
   inventory: Inventory;

@@ -13,7 +13,7 @@ import { error, type Finding, warning } from "../finding.ts";
 import { allFindings, type Rule } from "../rule.ts";
 
 /** A finding about a whole file, or an entry in it that the client never sees. */
-export interface FileFinding extends Finding {
+interface FileFinding extends Finding {
   server?: string;
   /** Set where writing the file again, as it is, cures it. */
   rewrite?: Config;

@@ -2,7 +2,7 @@ import type { ToolDefinition } from "../../schema/tokens.ts";
 import { error, type Finding, warning } from "../finding.ts";
 import { schemaFindings } from "./tool-schema.ts";
 
-export interface ListedTool extends ToolDefinition {
+interface ListedTool extends ToolDefinition {
   outputSchema?: unknown;
 }
 

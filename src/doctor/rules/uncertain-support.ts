@@ -8,7 +8,7 @@ import { findOnPath } from "../../util/path-lookup.ts";
 import { shownPath } from "../../util/text.ts";
 import { error, type Finding, warning } from "../finding.ts";
 
-export interface UncertainSupport {
+interface UncertainSupport {
   /** Why the entry is not started. */
   reason: string;
   finding?: Finding;

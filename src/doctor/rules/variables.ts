@@ -1,9 +1,9 @@
 // References to variables that have no value, and those that the client takes for plain text.
 
-import type { ConfigRoots } from "../../clients/client.ts";
 import { expand } from "../../clients/expansion.ts";
 import { launchOf } from "../../clients/launch.ts";
 import type { ConfigLocation } from "../../clients/locations.ts";
+import type { ConfigRoots } from "../../clients/roots.ts";
 import { fromFields, valuesOf } from "../../clients/shape.ts";
 import { isHttp, type ServerEntry } from "../../server/entry.ts";
 import type { RegisteredEntry } from "../../targets/inventory.ts";

@@ -7,7 +7,7 @@ import { pythonText, pythonValue } from "./literals.ts";
 import { type PythonParameter, pythonParameters } from "./pydantic.ts";
 
 /** Where each name that generated code may use comes from. */
-export type Imports = Record<string, string>;
+type Imports = Record<string, string>;
 
 const USUAL_IMPORTS: Imports = {
   Annotated: "typing",

@@ -16,7 +16,7 @@ const FLAGS = [
 const PLACEHOLDER_ADDRESS = /,\s*"resolved": "https:\/\/registry\.invalid\/[^"]*"/g;
 
 /** npm rewrites a lock file in place, which a kill could cut short, so it saves only if it must. */
-export function npmInstallFlags(dir: string, manifest: PackageJson): string[] {
+function npmInstallFlags(dir: string, manifest: PackageJson): string[] {
   const file = join(dir, "package-lock.json");
   if (!manifest.createMcpServer || !isFile(file)) return FLAGS;
   const saved = readText(file);

@@ -4,8 +4,8 @@ import type { JsonSchema } from "../../../schema/json-schema.ts";
 import { withoutAccents } from "../../../util/case.ts";
 import type { Fields } from "../../../util/json.ts";
 import { fieldsOf, itemsOf, type OpenapiDocument, textOf } from "../read/document.ts";
+import { UnusableError } from "../read/limits.ts";
 import type { Operation } from "../read/operations.ts";
-import { UnusableError } from "../read/parse.ts";
 import {
   type Body,
   bodyOf,

@@ -2,8 +2,8 @@
 import { type JsonSchema, optionsOf, propertiesOf } from "../../../schema/json-schema.ts";
 import type { Fields } from "../../../util/json.ts";
 import { fieldsOf, itemsOf, type OpenapiDocument, textOf } from "../read/document.ts";
+import { UnusableError } from "../read/limits.ts";
 import type { Operation } from "../read/operations.ts";
-import { UnusableError } from "../read/parse.ts";
 import { prose } from "./prose.ts";
 import { portableSchema } from "./schema.ts";
 import { HEADER_NAME } from "./security.ts";

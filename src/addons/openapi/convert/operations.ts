@@ -1,7 +1,7 @@
 // A document and a selection -> endpoints, and the operations that could not become one.
 import type { OpenapiDocument } from "../read/document.ts";
+import { UnusableError } from "../read/limits.ts";
 import type { Operation, Skipped } from "../read/operations.ts";
-import { UnusableError } from "../read/parse.ts";
 import { type Endpoint, toEndpoint } from "./endpoint.ts";
 import { Security } from "./security.ts";
 

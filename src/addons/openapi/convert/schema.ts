@@ -5,7 +5,7 @@
 import { type JsonSchema, optionsOf, propertiesOf } from "../../../schema/json-schema.ts";
 import { type Fields, isFields } from "../../../util/json.ts";
 import { fieldsOf, itemsOf, type OpenapiDocument } from "../read/document.ts";
-import { UnusableError } from "../read/parse.ts";
+import { UnusableError } from "../read/limits.ts";
 import { constraintsOf, notesOn } from "./constraints.ts";
 import { prose, sentences } from "./prose.ts";
 import { anyOf, described, enumValuesOf, FILE, typeOfValue, typesOf } from "./shapes.ts";

@@ -2,8 +2,8 @@
 
 import type { Fields } from "../../../util/json.ts";
 import { fieldsOf, itemsOf, type OpenapiDocument, textOf } from "../read/document.ts";
+import { UnusableError } from "../read/limits.ts";
 import type { Operation } from "../read/operations.ts";
-import { UnusableError } from "../read/parse.ts";
 import { upgradeScheme } from "./swagger.ts";
 
 export type Credential = { id: string } & (

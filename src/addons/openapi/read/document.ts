@@ -4,7 +4,8 @@
 import { CliError } from "../../../util/errors.ts";
 import { type Fields, isFields } from "../../../util/json.ts";
 import { referredTo } from "../../../util/json-pointer.ts";
-import { parseText, UnusableError } from "./parse.ts";
+import { UnusableError } from "./limits.ts";
+import { parseText } from "./parse.ts";
 import { Reader, shownLocation } from "./source.ts";
 
 const MAX_FILES = 10_000;

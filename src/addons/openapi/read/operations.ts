@@ -1,7 +1,7 @@
 // The list of a document's operations. It reads only what choosing among them needs.
 import { type Fields, isFields } from "../../../util/json.ts";
 import { fieldsOf, itemsOf, type OpenapiDocument, textOf } from "./document.ts";
-import { UnusableError } from "./parse.ts";
+import { UnusableError } from "./limits.ts";
 
 const METHODS = ["GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE", "TRACE"];
 const READING = ["GET", "HEAD", "OPTIONS"];

@@ -7,7 +7,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { messageOf, systemCodeOf } from "../../../util/errors.ts";
 import { isWithin, resolveTyped } from "../../../util/files.ts";
 import type { Host } from "../../../util/host.ts";
-import { UnusableError } from "./parse.ts";
+import { UnusableError } from "./limits.ts";
 
 const MAX_MEGABYTES = 64;
 const DOWNLOAD_SECONDS = 60;

@@ -11,7 +11,7 @@ import {
 } from "js-yaml";
 import { messageOf } from "../../../util/errors.ts";
 import type { Fields } from "../../../util/json.ts";
-import { MAX_NESTING, tooDeep, UnusableError } from "./parse.ts";
+import { MAX_NESTING, tooDeep, UnusableError } from "./limits.ts";
 
 const MAX_ALIASES = 10_000;
 /** Of a document with its aliases written out. */

@@ -1,5 +1,6 @@
 // What a tool's test sends, and what it expects the API to get.
 
+import { unescape as decode } from "node:querystring";
 import { exampleOf } from "../../../schema/example.ts";
 import { isScalar } from "../convert/constraints.ts";
 import type { Argument, Endpoint } from "../convert/endpoint.ts";
@@ -58,8 +59,6 @@ export function expectedRequest(endpoint: Endpoint): ExpectedRequest {
     }[body?.kind ?? "json"],
   };
 }
-
-const decode = (text: string) => process.getBuiltinModule("node:querystring").unescape(text);
 
 function inPath(
   { name, style: { style, explode } = { style: "simple", explode: false } }: Argument,

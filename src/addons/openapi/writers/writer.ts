@@ -8,7 +8,7 @@ import { isUpload } from "../convert/shapes.ts";
 import { secretNamesOf } from "../settings.ts";
 import type { ExpectedRequest } from "./expected-request.ts";
 
-export interface ApiModule {
+interface ApiModule {
   urlSetting: string;
   defaultUrl: string | undefined;
   credentials: (Credential & { stem: string })[];

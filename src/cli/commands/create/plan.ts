@@ -5,17 +5,13 @@ import { draftProject } from "../../../project/new-project.ts";
 import type { StdioEntry } from "../../../server/entry.ts";
 import type { CliContext } from "../../command.ts";
 import { secretsAmongVariables } from "../../project-secrets.ts";
-import {
-  chooseClients,
-  planRegistration,
-  type RegistrationPlan,
-  type RegistrationRequest,
-} from "../../register.ts";
+import { chooseClients, planRegistration, type RegistrationPlan } from "../../register.ts";
+import type { RegistrationRequest } from "../../registration-request.ts";
 import { askTools } from "./answers.ts";
 import type { CreateFlags } from "./options.ts";
 
 /** A new project in its draft, with its add-ons. */
-export interface DraftedProject {
+interface DraftedProject {
   answers: ProjectAnswers;
   project: Project;
   files: FileChange[];

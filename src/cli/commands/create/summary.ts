@@ -1,7 +1,7 @@
 import { isAbsolute, relative } from "node:path";
-import { maskedValue } from "../../../clients/secrets.ts";
 import { EXAMPLE_TOOLS } from "../../../project/example-tools.ts";
 import { nameFromFolder } from "../../../project/names.ts";
+import { maskedValue } from "../../../secrets/masked-words.ts";
 import { MASK } from "../../../secrets/redact.ts";
 import type { CliError } from "../../../util/errors.ts";
 import { optionWords } from "../../../util/options.ts";

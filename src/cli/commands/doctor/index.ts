@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { maskedWords } from "../../../clients/secrets.ts";
 import { type Check, readChecks } from "../../../doctor/check.ts";
 import {
   type Checklist,
@@ -11,6 +10,7 @@ import { createExaminer } from "../../../doctor/examine.ts";
 import { isError } from "../../../doctor/finding.ts";
 import { startServers } from "../../../doctor/start.ts";
 import { openProject } from "../../../project/open.ts";
+import { maskedWords } from "../../../secrets/masked-words.ts";
 import { commandEntry } from "../../../server/command-line.ts";
 import { isHttp } from "../../../server/entry.ts";
 import { desktopEnvironment } from "../../../server/environment.ts";

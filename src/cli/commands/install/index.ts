@@ -19,8 +19,8 @@ import {
   chooseClients,
   planRegistration,
   previewRegistration,
-  type RegistrationRequest,
 } from "../../register.ts";
+import type { RegistrationRequest } from "../../registration-request.ts";
 import { showRegistrations, snippetOf } from "../../views/registrations.ts";
 import { INSTALL_OPTIONS, type InstallFlags } from "./options.ts";
 import { entryToRegister } from "./own-token.ts";

@@ -7,7 +7,7 @@ import { hasAuthorization, withOwnToken } from "../../../targets/own-server.ts";
 import { CliError } from "../../../util/errors.ts";
 import { shownPath } from "../../../util/text.ts";
 import type { CliContext } from "../../command.ts";
-import type { RegistrationRequest } from "../../register.ts";
+import type { RegistrationRequest } from "../../registration-request.ts";
 
 /** For `install`. No client reads the project's .env, so the entry itself must hold the token. */
 export async function entryToRegister(

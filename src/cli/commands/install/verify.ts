@@ -8,7 +8,8 @@ import type { Host } from "../../../util/host.ts";
 import { sameData } from "../../../util/json.ts";
 import { selfCommand } from "../../../util/self.ts";
 import type { CliContext } from "../../command.ts";
-import type { RegistrationPlan, RegistrationRequest } from "../../register.ts";
+import type { RegistrationPlan } from "../../register.ts";
+import type { RegistrationRequest } from "../../registration-request.ts";
 import { verifyWithProgress } from "../../steps.ts";
 
 const SIGN_IN_HINT =

@@ -1,3 +1,0 @@
-import { argumentsSuite } from "./suite.ts";
-
-argumentsSuite("typescript");

@@ -1,0 +1,3 @@
+import { argumentsSuite } from "../../support/arguments/suite.ts";
+
+argumentsSuite("typescript");

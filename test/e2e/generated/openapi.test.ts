@@ -1,0 +1,3 @@
+import { wireSuite } from "../../support/openapi/wire.ts";
+
+wireSuite("typescript");

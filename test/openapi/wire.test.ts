@@ -1,3 +1,0 @@
-import { wireSuite } from "./wire.ts";
-
-wireSuite("typescript");
