@@ -1,55 +1,77 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build, transform } from "esbuild";
+import { build } from "rolldown";
 
-const IMPORT_META_URL = 'const importMetaUrl=require("node:url").pathToFileURL(__filename).href;';
+/**
+ * Libraries that most commands import and few runs use. Each gets a file of its own, which is
+ * loaded when one of these functions is first called.
+ */
+const ON_FIRST_CALL = {
+  diff: ["diffLines"],
+  execa: ["execa"],
+  handlebars: ["create"],
+  "toml-eslint-parser": ["getStaticTOMLValue", "parseTOML"],
+};
+const STUB = "\0on-first-call:";
+
+const loadOnFirstCall = {
+  name: "load-on-first-call",
+  resolveId(name, importer) {
+    if (importer?.startsWith(STUB)) return { id: `./${name}.cjs`, external: true };
+    return Object.hasOwn(ON_FIRST_CALL, name) ? STUB + name : undefined;
+  },
+  load(id) {
+    if (!id.startsWith(STUB)) return undefined;
+    const library = id.slice(STUB.length);
+    return ON_FIRST_CALL[library]
+      .map((name) => `export const ${name} = (...args) => require("${library}").${name}(...args);`)
+      .join("\n");
+  },
+};
+
+/** Each lazy import becomes a chunk, so a run parses only what it uses. */
+async function bundle(input, plugins = []) {
+  const { output } = await build({
+    input,
+    plugins,
+    platform: "node",
+    resolve: {
+      // jsonc-parser's `main` is a UMD file whose requires a bundler cannot follow.
+      mainFields: ["module", "main"],
+      alias: {
+        // Its `main` registers a require hook and reads files that a bundle does not have.
+        handlebars: "handlebars/dist/cjs/handlebars.js",
+        // proper-lockfile needs none of what it adds, and it patches node:fs for the whole process.
+        "graceful-fs": "node:fs",
+      },
+    },
+    transform: { target: "node20.19" },
+    output: {
+      dir: "dist/chunks",
+      // Node loads many small files far sooner as CommonJS.
+      format: "cjs",
+      dynamicImportInCjs: false,
+      entryFileNames: "[name].cjs",
+      chunkFileNames: "[name]-[hash].cjs",
+      minify: true,
+      comments: false,
+    },
+  });
+  return output.flatMap(({ moduleIds }) => moduleIds);
+}
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
 
-const { metafile, outputFiles } = await build({
-  entryPoints: ["src/main.ts"],
-  outdir: "dist/chunks",
-  bundle: true,
-  // Each command is a chunk of its own, so a run parses only what it uses.
-  splitting: true,
-  minify: true,
-  format: "esm",
-  platform: "node",
-  target: "node20.19",
-  // jsonc-parser's `main` is a UMD file whose requires a bundler cannot follow.
-  mainFields: ["module", "main"],
-  alias: {
-    // Its `main` registers a require hook and reads files that a bundle does not have.
-    handlebars: "handlebars/dist/cjs/handlebars.js",
-    // proper-lockfile needs none of what it adds, and it patches node:fs for the whole process.
-    "graceful-fs": "node:fs",
-  },
-  outExtension: { ".js": ".cjs" },
-  write: false,
-  legalComments: "none",
-  metafile: true,
-  logLevel: "warning",
-});
-
-// esbuild splits only ES modules, but Node loads these many small chunks far sooner as CommonJS.
-mkdirSync("dist/chunks", { recursive: true });
-for (const { path, text } of outputFiles) {
-  const { code } = await transform(text, {
-    format: "cjs",
-    minify: true,
-    supported: { "dynamic-import": false },
-    define: { "import.meta.url": "importMetaUrl" },
-    banner: `"use strict";${text.includes("import.meta.url") ? IMPORT_META_URL : ""}`,
-    logLevel: "warning",
-  });
-  writeFileSync(path, code);
-}
+const modules = [
+  ...(await bundle({ main: "src/main.ts" }, [loadOnFirstCall])),
+  ...(await bundle(Object.fromEntries(Object.keys(ON_FIRST_CALL).map((name) => [name, name])))),
+];
 
 const bundledPackages = new Set(
-  Object.keys(metafile.inputs).flatMap(
-    (input) => input.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
+  modules.flatMap(
+    (id) => id.replaceAll("\\", "/").match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
   ),
 );
 const notices = [...bundledPackages].sort().map((folder) => {

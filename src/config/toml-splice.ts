@@ -1,7 +1,7 @@
 // Removing a table undoes adding it, byte for byte.
 
 import { stringify } from "smol-toml";
-import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
+import { type AST, getStaticTOMLValue, type ParseError, parseTOML } from "toml-eslint-parser";
 import { type Fields, isFields } from "../util/json.ts";
 import { ConfigSyntaxError } from "./format.ts";
 import {
@@ -33,7 +33,7 @@ function syntaxTree(text: string): AST.TOMLProgram {
   try {
     return parseTOML(text, { tomlVersion: "1.1" });
   } catch (error) {
-    if (!(error instanceof ParseError)) throw error;
+    if (!isParseError(error)) throw error;
     throw new ConfigSyntaxError(`is not valid TOML: ${error.message.toLowerCase()}`, error.index);
   }
 }
@@ -192,3 +192,6 @@ function inlineSpans(
     { start: after.range[0], end: spacesAfter(text, after.range[1]) },
   ];
 }
+
+const isParseError = (error: unknown): error is ParseError =>
+  error instanceof SyntaxError && "index" in error;

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import Handlebars from "handlebars";
+import { create } from "handlebars";
 import { camelCase, kebabCase } from "../util/case.ts";
 import { filesIn, readText } from "../util/files.ts";
 import { quote, quoteToml } from "../util/quote.ts";
@@ -9,15 +9,14 @@ import type { Draft } from "./draft.ts";
 
 const TEMPLATES = join(PACKAGE_ROOT, "templates");
 
-const handlebars = Handlebars.create();
-handlebars.registerHelper({
+const HELPERS = {
   quote,
   toml: quoteToml,
   camel: camelCase,
   kebab: kebabCase,
   // For a value of several lines, whose first line the template itself indents.
   indented: (text: string, spaces: number) => indent(text, spaces).slice(spaces),
-});
+};
 
 const compiled = new Map<string, HandlebarsTemplateDelegate>();
 
@@ -29,9 +28,9 @@ export function readTemplate(path: string): string {
 export function renderTemplate(path: string, values: object): string {
   if (!path.endsWith(".hbs")) return readTemplate(path);
   const template =
-    compiled.get(path) ?? handlebars.compile(readTemplate(path), { noEscape: true, strict: true });
+    compiled.get(path) ?? create().compile(readTemplate(path), { noEscape: true, strict: true });
   compiled.set(path, template);
-  return template(values);
+  return template(values, { helpers: HELPERS });
 }
 
 /**
