@@ -8,7 +8,7 @@ import { build } from "rolldown";
  * loaded when one of these functions is first called.
  */
 const ON_FIRST_CALL = {
-  diff: ["diffLines"],
+  diff: ["diffLines", "structuredPatch"],
   execa: ["execa"],
   handlebars: ["create"],
   "toml-eslint-parser": ["getStaticTOMLValue", "parseTOML"],

@@ -10,7 +10,7 @@ import { withProjectLock } from "../util/lock.ts";
 import { indent, printable } from "../util/text.ts";
 import type { CliContext } from "./command.ts";
 import { awaitInstall } from "./steps.ts";
-import { describeChanges, showChanges, summarize } from "./views/changes.ts";
+import { describeChanges, showDiffs, summarize } from "./views/changes.ts";
 
 interface ChangeFlags {
   dir?: string;
@@ -42,7 +42,7 @@ async function planAndWrite(
   const changes = project.draft.changes();
   const report = { ok: true, dir: project.dir, files: changes.map(summarize), ...result.report };
   if (flags.dryRun) {
-    showChanges(context, project.dir, changes);
+    showDiffs(context, project, changes);
     ui.outro("Dry run: nothing was written.");
     return { ...report, dryRun: true };
   }

@@ -23,7 +23,7 @@ import { counted, listed, printable, shownPath } from "../../util/text.ts";
 import type { CliContext, CommandSpec } from "../command.ts";
 import { dryRunOption, jsonOption, yesOption } from "../options.ts";
 import { ensurePrepared } from "../steps.ts";
-import { describeChanges, showChanges, summarize } from "../views/changes.ts";
+import { describeChanges, showDiffs, summarize } from "../views/changes.ts";
 
 const OPTIONS = {
   output: {
@@ -90,7 +90,7 @@ export async function pack(
 
   if (flags.dryRun) {
     const contents = [...(await packer.ownFiles(project, context, { build: false })).keys()].sort();
-    const files = showChanges(context, project.dir, planned);
+    const files = showDiffs(context, project, planned);
     ui.print(
       printable(`Of the project, ${shownPath(output, host)} would hold:\n${contents.join("\n")}\n`),
     );
