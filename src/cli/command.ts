@@ -3,7 +3,7 @@ import type { Context, Report } from "../util/context.ts";
 import type { ArgumentSpec, OptionTable } from "../util/options.ts";
 
 export interface CliContext extends Context {
-  /** Tell it each secret that may come up. All output passes through it. */
+  /** Masks all output. Register each secret with it as soon as the secret is known. */
   redactor: Redactor;
 }
 

@@ -106,7 +106,7 @@ function parseHeader(typed: string): Pair {
 }
 
 export const TARGET_HELP = "a project's folder or script, a registered name, or a URL";
-/** For a start, a little longer than most clients wait, so that slow can be told from hung. */
+/** Default timeouts. `start` is a little over most clients', to tell a slow server from a hung one. */
 export const WAIT_SECONDS = { start: 35, call: 60 };
 const LONGEST_TIMEOUT_S = 86_400;
 

@@ -14,7 +14,7 @@ export interface Dialect {
   innerTable?: string;
   /** Keys in the table that hold the client's own settings, unless they hold a server. */
   settingKeys?: string[];
-  /** Only what it is known to fail on. */
+  /** The syntax that the client is known to fail on. */
   rejects: Syntax[];
   shape: Shape;
   expansion: Expansion;
@@ -51,11 +51,11 @@ export interface Client {
   longestToolName?(server: string): number;
   /** The types that it takes beside a URL, where it needs one. */
   remoteTypes?: string[];
-  /** What supplies the command of such an entry, which is then none of our business. */
+  /** What supplies an entry's command, such as an extension. Such an entry is not checked. */
   suppliedBy?(entry: Fields): string | undefined;
   /** Whether it can open with revision 2026-07-28, or only with `initialize`. */
   speaksModern?: boolean;
-  /** The others are apps, which may be opened without a shell. */
+  /** False for a desktop app, which may be opened without a shell. */
   runsInTerminal?: boolean;
   readsEnvFile?: boolean;
   /** Whether a variable's value may be a number too. */
@@ -78,7 +78,7 @@ export interface Client {
   startupTimeout?: { ms: number; setting: string; chosenMs(entry: Fields, host: Host): number };
   /** Whether it is running now, and would write this file back from memory. */
   wouldOverwrite?(location: ConfigPath, host: Host): boolean;
-  /** What makes it see a change. */
+  /** What the user must do for the client to load a changed config. */
   reload: string;
   /** What it asks before it starts a server. */
   approval?: Partial<Record<Scope, string>>;
@@ -90,7 +90,7 @@ export interface StatusQuery {
   name: string;
   client: Client;
   scope: Scope;
-  /** Of the entry's file. */
+  /** The config file that holds the entry. */
   path: string;
   roots: ConfigRoots;
   /** Gives a table of a settings file. It is empty if the file is missing or broken. */

@@ -9,7 +9,7 @@ const LAUNCH_KEYS = ["command", ...URL_KEYS];
 /** What is left of an entry that has lost its command, or that only adjusts another. */
 const OTHER_KEYS = ["type", "args", "enabled", "disabled"];
 
-/** An object does not count, since it may be a server that is named `url` or `type`. */
+/** A key with an object value does not count, since it may be a server named `url` or `type`. */
 function hasValue(fields: unknown, keys: string[]): boolean {
   return keys
     .map((key) => own(fields, key))

@@ -1,4 +1,4 @@
-// Apart from the table, so that `--help` need not load it.
+// The clients' identifiers, which are the values of `--client`.
 export const CLIENT_IDS = [
   "claude-desktop",
   "claude-code",

@@ -21,7 +21,7 @@ export type ConfigReading = { locations: SharedLocation } & (
   | { config?: undefined; error: CliError }
 );
 
-/** Every place of these clients, for each in its order of precedence. */
+/** Every server table of these clients, in each client's order of precedence. */
 export function allLocations(
   clients: readonly ClientId[],
   roots: ConfigRoots,
@@ -42,7 +42,7 @@ function mayExist({ path }: ConfigLocation): boolean {
   try {
     return statSync(path, { throwIfNoEntry: false }) !== undefined;
   } catch {
-    // Reading it says what is wrong.
+    // A bad path is reported later, when the file is read.
     return true;
   }
 }
@@ -75,7 +75,7 @@ async function read(locations: SharedLocation): Promise<ConfigReading> {
   }
 }
 
-/** Whether the file has this inner table. What is wrong with the file, the outer one reports. */
+/** Whether the file has this inner table. A broken file is reported when its outer table is read. */
 function isInnerTable(
   { locations: [location], config }: ConfigReading,
   earlier: ConfigReading[],

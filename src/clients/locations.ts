@@ -51,7 +51,7 @@ function withInnerTable(location: ConfigLocation): ConfigLocation[] {
   return [location, { ...location, table, settingKeys: [], isInner: true }];
 }
 
-/** The same, but none for a client whose folder cannot be found. */
+/** A client's files in a scope, or none if its folder cannot be found. */
 export function knownLocationsOf(
   client: Client,
   scope: Scope,
@@ -110,7 +110,7 @@ function identityOf({ path, table }: ConfigLocation): string {
   try {
     return JSON.stringify([realPathOf(path), table]);
   } catch {
-    // Reading the file says what is wrong with its path.
+    // A bad path is reported later, when the file is read.
     return JSON.stringify([path, table]);
   }
 }

@@ -3,7 +3,7 @@ import { isAbsolute } from "node:path";
 import { type Fields, isFields, sameData } from "../util/json.ts";
 import { flattened, namesSetBy, type Shape, URL_KEYS } from "./shape.ts";
 
-/** Always ours to set. */
+/** Keys that always come from the new entry. */
 const LAUNCH_KEYS = ["type", "transport", "command", "args", ...URL_KEYS];
 const STDIO_KEYS = ["env", "environment", "env_vars", "envFile", "cwd"];
 const HTTP_KEYS = [
@@ -87,7 +87,7 @@ function passAllThroughWsl({ command, env }: Fields): void {
   if (Object.keys(variables).length > 0) env.WSLENV = Object.keys(variables).sort().join(":");
 }
 
-/** Without what a client assumes anyway. */
+/** The entry without the fields that equal a client's defaults. */
 function essentials({ type, args, ...rest }: Fields): Fields {
   return { ...rest, type: type ?? "stdio", args: args ?? [] };
 }

@@ -59,7 +59,7 @@ export function borrowedByVscode(...parts: string[]): ConfigPath {
   return { ...at(...parts), status: "borrowed", table: ["mcpServers"], expansion: DOLLAR };
 }
 
-/** It reads only the first of the two that exists, and more strictly than its user file. */
+/** Copilot CLI reads only the first of two project files, and more strictly than its user file. */
 export function copilotProject({ projectDir }: ConfigRoots): ConfigPath[] {
   const [first, second] = [join(projectDir, ".mcp.json"), join(projectDir, ".github", "mcp.json")];
   const files =
@@ -76,7 +76,7 @@ function opencodeFiles(...folders: string[]): string[] {
   });
 }
 
-/** It merges them all. */
+/** opencode merges all of these files. */
 export function opencodeUser({ host }: ConfigRoots): ConfigPath[] {
   const [folder, file] = [pathIn(host, "OPENCODE_CONFIG_DIR"), pathIn(host, "OPENCODE_CONFIG")];
   return [

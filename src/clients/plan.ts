@@ -96,7 +96,7 @@ function replaceableEntry(config: Config, location: ConfigLocation, name: string
   );
 }
 
-/** One can only come from the old entry, whose variables and headers are kept. */
+/** A secret here can only come from the old entry, whose variables and headers are kept. */
 function refuseSkippedReference(
   name: string,
   fields: Fields,

@@ -15,7 +15,7 @@ export interface ConfigDocument {
 /** Pure text handling for one file format. `table` is the keys that lead to the servers. */
 export interface ConfigFormat {
   maxBytes: number;
-  /** Throws a TextFault, as `edit` may. */
+  /** Throws a ConfigSyntaxError, as the document's `edit` may too. */
   open(text: string, table: string[]): ConfigDocument;
 }
 

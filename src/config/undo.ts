@@ -44,7 +44,7 @@ export async function planUndo(backup: Backup): Promise<Undo> {
   const undone = digest === backup.before;
   if (!undone) refuseUnwritable(current);
 
-  // A broken file is one more reason to restore.
+  // A file that cannot be parsed can still be restored, so it counts as having no servers.
   const serversIn = (snapshot: Snapshot) =>
     orElse(() => parseConfig(file, snapshot, format).servers, {});
   const [now, before] = [serversIn(current), serversIn(copy)];

@@ -65,7 +65,7 @@ export function changedMeanwhile(path: string): CliError {
   });
 }
 
-/** Makes the file's folder, takes its lock, and words any failure of the system. */
+/** Creates the file's folder, takes its lock, and turns a system error into a CliError. */
 export async function whileLocked<Result>(
   { path, shared }: ConfigFile,
   { signal }: Runtime,
@@ -108,7 +108,7 @@ export async function overwrite(
   try {
     pruneBackups(host, old.realPath);
   } catch {
-    // The file has been changed, and a spare backup must not make it seem otherwise.
+    // The write has succeeded, so failing to prune old backups must not be reported as its failure.
   }
   return written ? backup : undefined;
 }

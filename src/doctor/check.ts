@@ -30,9 +30,9 @@ import { uncertainSupport } from "./rules/uncertain-support.ts";
 export interface Check extends Examination {
   server?: string;
   location?: ConfigLocation;
-  /** As it is written and as it is started. */
+  /** The entry as the config has it, and as the client starts it. */
   entries: ServerEntry[];
-  /** Set while it is yet to be started. */
+  /** Set until the server has been started. */
   target?: Target;
   /** Why it is not started, if not because of an error. */
   skipped?: string;

@@ -62,9 +62,9 @@ export interface Finding {
   severity: "error" | "warning";
   message: string;
   fix: string;
-  /** What shows it, such as the end of stderr. */
+  /** Output that shows the problem, such as the end of stderr. */
   evidence?: string;
-  /** Where there is one right answer: the entry as it is written, to what it should be. */
+  /** Returns the corrected entry. Set only where there is one right answer. */
   repair?: (written: StdioEntry) => StdioEntry;
 }
 

@@ -27,7 +27,7 @@ export async function startServers(
       }
     }
   };
-  // On Ctrl-C, every server is to be gone before we are.
+  // On Ctrl-C, wait for every server to end before exiting.
   const outcomes = await Promise.allSettled(Array.from({ length: AT_ONCE }, work));
   for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
 }

@@ -8,7 +8,7 @@ export type Era = "legacy" | "modern";
 export const MODERN_REVISION = "2026-07-28";
 export const IDENTITY = { name: NAME, version: VERSION };
 
-/** The probe keeps the time, in place of the SDKs' 60 s. This is the longest that a timer takes. */
+/** The longest delay that a timer accepts. It turns off the SDKs' 60 s timeout in favour of the probe's. */
 const UNTIMED = { timeout: 2 ** 31 - 1 };
 
 /** What both SDKs' clients can do. */
@@ -28,7 +28,7 @@ export async function connect(era: Era, transport: Transport): Promise<ProbeClie
 
 async function connectLegacy(transport: Transport): Promise<ProbeClient> {
   const { AjvJsonSchemaValidator, Client, ResultSchema } = await import("./legacy-sdk.ts");
-  // Making one is slow, and most probes validate nothing.
+  // Created on first use: a validator is slow to build, and most probes need none.
   let validator: InstanceType<typeof AjvJsonSchemaValidator> | undefined;
   const client = new Client(IDENTITY, {
     jsonSchemaValidator: {

@@ -55,7 +55,7 @@ function recordingFetch(record: HttpRecord, giveUp: (reason: Error) => void) {
     });
 
   return async (url: string | URL, init?: RequestInit): Promise<Response> => {
-    // Beside these, a client opens an optional event stream and ends its session.
+    // Only these requests are recorded: the optional event stream and the closing DELETE may fail harmlessly.
     const kept: Partial<HttpRecord> = record.sse || init?.method === "POST" ? record : {};
     const response = await fetch(url, init).catch((error: Error) => {
       const { cause = error } = error;

@@ -16,9 +16,9 @@ const STUCK_CHECK_MS = 1500;
 
 export interface ProbeOptions {
   era: Era;
-  /** By default, a desktop app's. */
+  /** Defaults to the environment that a desktop app gives a server. */
   environment?: LaunchEnvironment;
-  /** For the whole exchange. */
+  /** The time limit for the whole exchange. */
   timeoutMs?: number;
   /** Reaches a URL by the deprecated HTTP+SSE transport. */
   sse?: boolean;
@@ -30,7 +30,7 @@ export interface ProbeOptions {
 export interface Session {
   /** From the server's start, or the first request to a URL, until it was connected. */
   startMs: number;
-  /** Sends a request behind the client's back, over stdio. It may never be answered. */
+  /** Sends a raw request over stdio, bypassing the SDK client. It may never be answered. */
   ask(method: string, params: Record<string, unknown>): Promise<Reply>;
   /** Stops the clock for `work`, such as a question to the person, then starts it afresh. */
   untimed<Result>(work: () => Promise<Result>): Promise<Result>;
@@ -112,7 +112,7 @@ export async function probe<Value>(
   }
 }
 
-/** Waiting on is no use where a server has asked a question, or has spoilt its own answer. */
+/** Stops waiting once a server prompts for input, or prints other text on the line of its response. */
 function watchForStall(stdio: StdioTransport, onStall: () => void): NodeJS.Timeout {
   let before: string | undefined;
   return setInterval(() => {

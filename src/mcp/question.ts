@@ -14,7 +14,7 @@ export function questionIn({
   strayLines,
   stderr,
 }: ProcessRecord): string | undefined {
-  // A question on stdout has the next message run into it.
+  // A prompt on stdout has no line end, so the next JSON-RPC message follows on the same line.
   const runInto = strayLines.flatMap((line) => line.match(/^([^{]+)\{.*"jsonrpc"/)?.[1] ?? []);
   const whole = [...strayLines, stderr.trimEnd().split("\n").at(-1)?.slice(-500) ?? ""];
   const trimmed = (lines: string[]) => lines.map((line) => line.trim());

@@ -40,7 +40,7 @@ export function tap(inner: Transport, giveUp: (reason: Error) => void, onWire?: 
     set: (_, key, value) => Reflect.set(holderOf(key), key, value),
   });
 
-  /** The reply is kept from the SDK client, which did not ask for it. */
+  /** Sends a raw request, and hides its reply from the SDK client. */
   function ask(method: string, params: Record<string, unknown>): Promise<Reply> {
     void own.send({ jsonrpc: "2.0", id: method, method, params });
     return new Promise((resolve) => awaited.set(method, resolve));

@@ -10,7 +10,7 @@ const NAMES_A_PACKAGE = /^(package|from|with|image|model|host|addr|address|serve
  */
 export type Role = "secret" | "unknown" | "operand" | "setting" | "package" | "identifier";
 
-/** As in PYTHONPATH and PGHOST. */
+/** A name whose last word is joined to the one before, as in PYTHONPATH and PGHOST. */
 const JOINED_SETTING = /[a-z](?:path|dir|host|user|database|encoding|config)$/;
 
 export function roleOf(name: string): Role {
@@ -50,7 +50,7 @@ const PATH_START =
   /^(?:(?:\.\.?|~|\$\{[\w:]+\}|\{env:\w+\}|\$[A-Z_]+|%\w+%)(?:[\\/]|:\/|$)|[A-Za-z]:[\\/]|\\\\\w)/;
 /** Base64 may begin with a slash too, so the first folder has to be a word. */
 const ROOT_FOLDER = /^\/(?:[a-z\d._-]*|[A-Z][a-z]+)(?=$|[/:,; ])/;
-/** A colon may part two paths, or come before a mount's mode. */
+/** A colon may separate two paths, or come before a mount's mode. */
 const MORE_THAN_A_PATH = /[=?\n\r]|\s-+\w|:\/\/|:(?![\\/$]|(?:ro|rw|z|Z|cached)$)/;
 
 export function isPath(text: string): boolean {
@@ -59,7 +59,7 @@ export function isPath(text: string): boolean {
   return startsAsPath && !MORE_THAN_A_PATH.test(text.replace(/\{env:/g, "{"));
 }
 
-/** Public whatever they hold. */
+/** Forms of value that are always public. */
 const FORMS = [
   // One character.
   /^.$/,
@@ -79,7 +79,7 @@ const FORMS = [
   /^(?:[a-z\d-]{1,63}\.){1,8}(?:com|org|net|edu|gov|io|ai|co|dev|app|cloud|tech|uk|de|eu|local|localhost|internal|lan|test|example)(?::\d{1,5})?$/,
 ];
 
-/** Public if they are readable too. */
+/** Forms of value that are public unless they look random. */
 const READABLE_FORMS = [
   // A file's name.
   /^[\w./\\@-]+\.(?:[cm]?[jt]s|py|jar|dll|exe|sh|csproj|jsonc?|ya?ml|toml|ini|conf|env|txt|md|csv|log|db|sqlite3?|duckdb|pem|crt|sock)$/,

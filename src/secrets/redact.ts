@@ -9,7 +9,7 @@ const SHORTEST_INSIDE_WORDS = 4;
 const AUTH_SCHEME = /^(?:Bearer|Basic|token) +/i;
 const LINE_BREAK = /[\r\n]|\\[rn]/;
 const LETTER_OR_DIGIT = /[A-Za-z\d\u00c0-\u1fff\u3040-\ud7ff]/;
-/** A word goes on past the mark in `1.2`, `x-ray` and `it's`. */
+/** Punctuation inside a word, as in `1.2`, `x-ray` and `it's`, is no word boundary. */
 const ENDS_IN_WORD = new RegExp(`(?:${LETTER_OR_DIGIT.source}|_)[.'-]?$`);
 const STARTS_IN_WORD = new RegExp(`^[.'-]?(?:${LETTER_OR_DIGIT.source}|_)`);
 const ENDS_IN_ESCAPE = /(?:\\[nrt]|\[\d{1,2}m|\bb')$/;
@@ -34,7 +34,7 @@ function percentDecoded(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {
-    // A stray % was meant as it stands.
+    // A stray % is a literal character.
     return text;
   }
 }

@@ -1,7 +1,7 @@
 import { mapStrings } from "../util/json.ts";
 import { MASK, maskerOf } from "./redact.ts";
 
-/** Masking one such as `test` or `42` inside a sentence would spoil ordinary text. */
+/** A secret such as `test` or `42`. Masking it inside a sentence would garble ordinary text. */
 const ORDINARY_WORD = /^(?:[A-Za-z]{1,7}|\d{1,7})$/;
 const PROTOCOL_KEYS = ["type", "name", "role", "method", "required"];
 

@@ -39,7 +39,7 @@ export async function takeInventory(
   const all = allLocations(client ?? CLIENT_IDS, roots, scope);
   const installed = installedClients(roots);
   const readings = (await readAll(all)).map((reading) => {
-    // Of the clients that share a file, those that are not here have no say.
+    // Where clients share a file, only the installed ones count.
     const present = reading.locations.filter((location) => installed.includes(location.client.id));
     return {
       ...reading,

@@ -53,7 +53,7 @@ function accessHere(host: Host): HttpAccess | undefined {
   }
 }
 
-/** As a URL spells it. */
+/** The loopback address as it is written in a URL, with brackets for IPv6. */
 async function loopbackAddressOf({ host = "" }: HttpAccess): Promise<string | undefined> {
   const name = host.toLowerCase().replace(/^\[(.+)\]$/, "$1");
   const bound = name === "localhost" ? (await lookup(name)).address : name;

@@ -32,7 +32,7 @@ type TargetFlags = InventoryFilter & RemoteFlags;
 type TargetRef =
   | { kind: "direct"; target: Target }
   | { kind: "path"; path: string }
-  /** No entry need have the name. */
+  /** A server's name, which may match no entry. */
   | { kind: "name"; name: string; inventory: Inventory };
 
 export function inventoryFor({ host }: Context, flags: TargetFlags, projectDir = host.cwd) {

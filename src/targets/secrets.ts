@@ -69,7 +69,7 @@ function declaredSecretsIn(
   try {
     return declaredSecrets(openGenerated(folder, host), given);
   } catch (error) {
-    // Only a generated project declares any. If its record cannot be read, any variable may be on it.
+    // Only a generated project declares secrets. If its record is unreadable, any variable may be one.
     const isForeign = error instanceof CliError && error.code === "not-generated";
     return isForeign ? [] : stored.flatMap(Object.keys);
   }

@@ -5,7 +5,7 @@ interface Advice {
   hint?: string;
   /** Lines that show the cause. */
   evidence?: string;
-  /** In their place, all that a program wrote. It is masked and cut short when it is shown. */
+  /** A program's whole output, instead of those lines. It is masked and cut short when it is shown. */
   output?: string;
   cause?: unknown;
 }
@@ -50,7 +50,7 @@ export class Cancelled extends CliError {
   }
 }
 
-/** The result of `work`, or `fallback` where it throws a CliError. Any other error is a fault. */
+/** The result of `work`, or `fallback` where it throws a CliError. Any other error is a bug, and is rethrown. */
 export function orElse<Result>(work: () => Result, fallback: Result): Result {
   try {
     return work();

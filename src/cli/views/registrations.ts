@@ -135,7 +135,7 @@ export async function entryDiff(
   return renderDiff(shownPath(file.path, host), beforeText, afterText);
 }
 
-/** Two masks would look like no change. */
+/** Marks a secret that changed, since its old and new masks look the same. */
 function markChangedSecrets(old: Fields, entry: Fields, masked: Fields): void {
   for (const key of differingKeys(old, entry)) {
     const [before, after, shown] = [old, entry, masked].map((fields) => own(fields, key));

@@ -1,4 +1,4 @@
-// What a server's answer shows.
+// Rules for a server that answered: its start-up time, protocol era and tools.
 
 import { MODERN_REVISION } from "../../mcp/connect.ts";
 import type { ProcessRecord } from "../../mcp/stdio-transport.ts";

@@ -52,7 +52,7 @@ export function commandWithArguments(
   );
 }
 
-/** Code and shell lines are rightly one argument. */
+/** Flags such as `-c`, whose one argument is code or a shell line and may hold spaces. */
 export const TAKES_A_LINE = /^(-\w*[ce]|--eval|\/[ck])$/i;
 
 /** An argument written as for a shell. Some servers want that, so `isSuspect` must agree. */

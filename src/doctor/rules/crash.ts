@@ -22,7 +22,7 @@ import { wantedFolder } from "./paths.ts";
 const MOST_VARIABLES_TRIED = 6;
 const LARGEST_SCRIPT_READ = 4 * 2 ** 20;
 
-/** The surest signs come first, and a guess from the server's wording last. */
+/** Ordered from the most certain diagnosis to a guess from the server's own message. */
 const CRASH_RULES: Rule<Crash>[] = [
   oldPythonSdk,
   ({ output }) => duplicateFinding(output),
@@ -85,7 +85,7 @@ async function workingFolder({ target, worksWith }: Crash) {
   return undefined;
 }
 
-/** Retries with the shell's variables that its output or script names. Other secrets stay from it. */
+/** Retries with only those shell variables that the server's output or script names. */
 async function shellVariable({ target, output, runtime, worksWith }: Crash) {
   const { entry, environment } = target;
   const shell = runtime.host.env;

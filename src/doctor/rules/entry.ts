@@ -1,4 +1,4 @@
-// What can be told from an entry's text alone.
+// Rules that need only an entry's text.
 
 import type { EntryStatus } from "../../clients/client.ts";
 import { isInProject } from "../../clients/locations.ts";

@@ -85,7 +85,7 @@ function protocolError({ failure }: FailureInput) {
   return error("protocol-error", `${step} failed: ${messageOf(failure.error)}`, fix, { evidence });
 }
 
-/** Text without a line end runs into the answer, which then cannot be parsed. */
+/** Output without a line end shares a line with the response, which then cannot be parsed. */
 function answerLostInNoise({ failure: { process } }: FailureInput) {
   return process?.strayLines.some((line) => line.includes('"jsonrpc"')) && noiseFinding(process);
 }

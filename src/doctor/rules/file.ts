@@ -15,7 +15,7 @@ import { allFindings, type Rule } from "../rule.ts";
 /** A finding about a whole file, or an entry in it that the client never sees. */
 interface FileFinding extends Finding {
   server?: string;
-  /** Set where writing the file again, as it is, cures it. */
+  /** Set where rewriting the file with the same content fixes the problem. */
   rewrite?: Config;
 }
 

@@ -1,4 +1,4 @@
-// Whether the paths of an entry lead anywhere, from where its client starts it.
+// Checks that an entry's paths exist, relative to the folder in which its client starts it.
 
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
@@ -17,7 +17,7 @@ const TILDE = /^~($|[\\/])/;
 const RUNS_ELSEWHERE = /(^|[\\/])(ssh|wsl)(\.exe)?$/i;
 const DOTTED = /^\.\.?[\\/]/;
 
-/** Which word of the command line, the command being 0, is the script or the project. Else -1. */
+/** The index of the script or project folder in `[command, ...args]`, or -1. */
 function mainWord({ command, args }: StdioEntry): number {
   if (!UV.test(command)) return scriptIndex(command, args) + 1 || -1;
   const folder = args.findIndex((arg) => arg === "--directory" || arg === "--project");

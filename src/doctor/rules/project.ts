@@ -69,7 +69,7 @@ const PACKAGES = new Map(
   }),
 );
 
-/** Not for the project's own module or a part of a package, which no new dependency supplies. */
+/** The `uv add` command for a missing module, unless it is the project's own or a submodule. */
 export function uvAddAdvice(module: string, dir: string): string | undefined {
   const isOwn = [dir, join(dir, "src")].some((folder) => existsSync(join(folder, module)));
   if (isOwn || module.includes(".")) return undefined;

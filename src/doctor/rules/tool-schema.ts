@@ -8,7 +8,7 @@ const TYPES = ["object", "array", "string", "number", "integer", "boolean", "nul
 const COMBINATORS = ["anyOf", "oneOf", "allOf"];
 const NAMED_SCHEMAS = ["properties", "patternProperties", "$defs", "definitions"];
 const INNER_SCHEMAS = [...COMBINATORS, "items", "prefixItems", "additionalProperties", "not"];
-/** With what to use instead. `$schema` and `additionalProperties` are not here: every SDK emits them. */
+/** JSON Schema keywords that some hosts reject, each with what to use instead. `$schema` and `additionalProperties` are not here: every SDK emits them. */
 const UNPORTABLE = {
   $ref: "the schema written out in place",
   const: "an enum of one value",
@@ -18,7 +18,7 @@ const UNPORTABLE = {
   exclusiveMaximum: "maximum",
 };
 
-/** The first fault of each kind in a tool's schema. */
+/** The first problem of each kind in a tool's schema. */
 export function schemaFindings(root: unknown, role: Role): Finding[] {
   // Revision 2026-07-28 lets a tool give any JSON value.
   if (!isFields(root) || (role === "inputSchema" && root.type !== "object")) {

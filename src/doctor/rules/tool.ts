@@ -16,7 +16,7 @@ const LONGEST_EVERYWHERE = 64;
 
 interface ToolInput {
   tool: ListedTool;
-  /** Counting this time. */
+  /** How many tools so far have this name, including this one. */
   timesListed: number;
   longestName: number;
 }

@@ -29,7 +29,7 @@ function borrowedFile(
 ): UncertainSupport {
   const { client, scope, path } = location;
   const reason = `only newer versions of ${client.label} read this file`;
-  // Nothing is amiss if the entry is there for the file's owner, or if this client has its own.
+  // There is no problem if the entry is there for the file's owner, or if this client has its own.
   const isAccountedFor = entries.some(
     (other) =>
       other.name === name &&

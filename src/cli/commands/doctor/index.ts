@@ -51,7 +51,7 @@ export const command: CommandSpec = {
   run: doctor,
 };
 
-/** One repair can bring the next fault to light: a split command, then its path, then its Python. */
+/** One repair can reveal the next problem: a split command, then its path, then its Python. */
 const MOST_ROUNDS_OF_REPAIR = 4;
 
 export async function doctor(
