@@ -2,7 +2,7 @@
 // type a value, `anyOf` as its only combinator, and a bounded size. Where it cannot say the same
 // as the original it allows more, never less, since the API has the last word.
 
-import { type JsonSchema, optionsOf, propertiesOf } from "../../../schema/json-schema.ts";
+import { isClosed, type JsonSchema, optionsOf, propertiesOf } from "../../../schema/json-schema.ts";
 import { type Fields, isFields } from "../../../util/json.ts";
 import { fieldsOf, itemsOf, type OpenapiDocument } from "../read/document.ts";
 import { UnusableError } from "../read/limits.ts";
@@ -175,9 +175,17 @@ function hasUnlistedMembers(parts: Fields[]): boolean {
 /** For each property that only some choices declare, its schema in each of them. */
 function propertiesAddedBy(choices: JsonSchema[], parts: Fields[]): Map<string, JsonSchema[]> {
   const added = new Map<string, JsonSchema[]>();
-  for (const { name, schema } of choices.flatMap(optionsOf).flatMap(propertiesOf)) {
+  const options = choices.flatMap(optionsOf);
+  for (const { name, schema } of options.flatMap(propertiesOf)) {
     const isDeclared = parts.some((part) => Object.hasOwn(fieldsOf(part.properties), name));
     if (!isDeclared) added.set(name, [...(added.get(name) ?? []), schema]);
+  }
+  // A choice that takes unlisted names also takes another choice's property, with its own type.
+  const open = options.filter((option) => option.type === "object" && !isClosed(option));
+  for (const { properties = {}, additionalProperties: others } of open) {
+    for (const [name, schemas] of added) {
+      if (!Object.hasOwn(properties, name)) schemas.push(typeof others === "object" ? others : {});
+    }
   }
   return added;
 }

@@ -99,6 +99,19 @@ test("a portable schema takes all that the original does, and its zod form only 
   );
 });
 
+test("one choice's property keeps its type only if no other choice takes that name freely", () => {
+  const kindBeside = (other) =>
+    portableSchema(
+      {},
+      { properties: { id: {} }, anyOf: [{ properties: { kind: { type: "string" } } }, other] },
+    ).properties.kind;
+  expect(kindBeside({ properties: { size: {} } })).toEqual({ type: "string" });
+  expect(kindBeside({ type: "object" })).toEqual({});
+  expect(kindBeside({ additionalProperties: { type: "number" } })).toEqual({
+    anyOf: [{ type: "string" }, { type: "number" }],
+  });
+});
+
 test("schemas that multiply through references stay small", () => {
   for (const shape of [
     (inner) => ({ properties: { ...Array(9).fill(inner) } }),
