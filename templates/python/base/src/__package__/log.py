@@ -58,6 +58,6 @@ def configure_logging() -> None:
     sys.stderr = RedactedStream(
         io.BufferedWriter(stderr), "utf-8", "backslashreplace", line_buffering=True
     )
-    logging.basicConfig(level=settings.LOG_LEVEL.upper(), handlers=[handler])
+    logging.basicConfig(level=settings.LOG_LEVEL.upper(), handlers=[handler], force=True)
     # It would log each request's whole URL, which may hold a key.
     logging.getLogger("httpx2").setLevel(logging.WARNING)

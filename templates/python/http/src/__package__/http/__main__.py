@@ -1,13 +1,14 @@
-import gc
 import signal
 import sys
 
+from ..log import configure_logging
 from ..settings import settings
 from .config import ConfigError, read_config
 from .listen import Listener
 
 
 def main() -> None:
+    configure_logging()
     try:
         listener = Listener(read_config(dict(settings)))
     except ConfigError as error:
@@ -15,10 +16,6 @@ def main() -> None:
     # After a clean stop uvicorn raises the signal again, which would make it look like a failure.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, listener.handle_exit)
-    # By default the collector looks over the running calls and the SDK's many types so often that
-    # it takes a tenth of the time.
-    gc.freeze()
-    gc.set_threshold(20_000)
     listener.run()
 
 

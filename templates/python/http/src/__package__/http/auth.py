@@ -12,10 +12,11 @@ from mcp.server.auth.middleware.bearer_auth import BearerAuthBackend, RequireAut
 from mcp.server.auth.provider import AccessToken, TokenVerifier
 from mcp.server.auth.routes import build_resource_metadata_url, create_protected_resource_routes
 from pydantic import AnyHttpUrl, ConfigDict, TypeAdapter
+from starlette.datastructures import MutableHeaders
 from starlette.middleware.authentication import AuthenticationMiddleware
 from starlette.responses import PlainTextResponse
 from starlette.routing import Route
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from .config import Config, OAuth
 
@@ -83,13 +84,29 @@ def with_authorization(app: ASGIApp, config: Config) -> ASGIApp:
     if oauth := config.oauth:
         verifier = SignedToken(oauth)
         metadata_url = build_resource_metadata_url(exact_url(oauth.resource))
-        app = RequireAuthMiddleware(app, oauth.scopes, metadata_url)
+        app = with_scope_hint(RequireAuthMiddleware(app, oauth.scopes, metadata_url), oauth.scopes)
     elif config.token:
         verifier = SharedToken(config.token.get_secret_value())
         app = RequireAuthMiddleware(app, [])
     else:
         return direct_only(app)
     return AuthenticationMiddleware(AuthContextMiddleware(app), BearerAuthBackend(verifier))
+
+
+def with_scope_hint(app: ASGIApp, scopes: list[str]) -> ASGIApp:
+    """Name the scopes in a challenge, so that the client knows which to ask for."""
+
+    async def hinted(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_hint(message: Message) -> None:
+            if message.get("status") in (401, 403):
+                headers = MutableHeaders(scope=message)
+                if "www-authenticate" in headers:
+                    headers["www-authenticate"] += f', scope="{" ".join(scopes)}"'
+            await send(message)
+
+        await app(scope, receive, send_with_hint)
+
+    return hinted if scopes else app
 
 
 def direct_only(app: ASGIApp) -> ASGIApp:

@@ -1,7 +1,10 @@
 """Runs the routes. A stop takes no new connection, and waits for the running calls."""
 
 import logging
+import os
 from socket import socket
+from threading import Timer
+from types import FrameType
 
 import anyio
 import uvicorn
@@ -13,6 +16,9 @@ from .routes import create_app
 
 GRACE_SECONDS = 8
 """Docker kills a container ten seconds after it asks it to stop."""
+
+SHUTDOWN_SECONDS = 5
+"""What the lifespans get after that."""
 
 log = logging.getLogger(__name__)
 
@@ -67,8 +73,19 @@ class Listener(uvicorn.Server):
         self.url = f"http://[{host}]:{port}/mcp" if ":" in host else f"http://{host}:{port}/mcp"
         log.info("listening", extra={"url": self.url})
 
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        super().handle_exit(sig, frame)
+        deadline = Timer(GRACE_SECONDS + SHUTDOWN_SECONDS, give_up)
+        deadline.daemon = True
+        deadline.start()
+
     async def shutdown(self, sockets: list[socket] | None = None) -> None:
         log.info("stopping")
         for subscription in self.subscriptions:
             subscription.cancel()
         await super().shutdown(sockets)
+
+
+def give_up() -> None:
+    log.error("shutdown timed out")
+    os._exit(1)

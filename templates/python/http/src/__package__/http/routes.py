@@ -30,6 +30,10 @@ def create_app(config: Config) -> Starlette:
     )
     [mcp] = (route for route in app.routes if isinstance(route, Route) and route.path == "/mcp")
     mcp.app = with_host_check(with_authorization(post_only(mcp.app), config), config.hostnames)
+    # Without it, Starlette would redirect, and many clients do not follow.
+    with_slash = Route("/mcp/", mcp.endpoint)
+    with_slash.app = mcp.app
+    app.routes.append(with_slash)
     app.add_route("/health", health)
     if config.oauth:
         app.routes.extend(metadata_routes(config.oauth))
