@@ -1,4 +1,5 @@
 import type { Project } from "../languages/language.ts";
+import { recordChanges } from "../project/generated-files.ts";
 import type { Context } from "../util/context.ts";
 import type { ArgumentSpec, OptionTable } from "../util/options.ts";
 import { listed } from "../util/text.ts";
@@ -46,6 +47,7 @@ export async function applyAddon(
     results.push(project.draft.revision === revision ? { ...result, what: "", next: [] } : result);
   }
   const own = await addon.apply(context, project, args, flags as never);
+  recordChanges(project);
   results.push(own);
   return {
     ...own,

@@ -28,6 +28,10 @@ export class Draft {
     this.#onDisk = !blank;
   }
 
+  get isBlank(): boolean {
+    return !this.#onDisk;
+  }
+
   /** Goes up with each change. */
   get revision(): number {
     return this.#revision;

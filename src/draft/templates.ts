@@ -59,6 +59,8 @@ export function addOverlay(
   language: string,
   overlay: string,
   values: { package: string },
-): void {
-  for (const [path, text] of overlayFiles(language, overlay, values)) draft.create(path, text);
+): string[] {
+  const files = overlayFiles(language, overlay, values);
+  for (const [path, text] of files) draft.create(path, text);
+  return files.map(([path]) => path);
 }

@@ -4,6 +4,7 @@ import type { Project, ProjectAnswers } from "../languages/language.ts";
 import { NEW_RECORD } from "../languages/record.ts";
 import type { Host } from "../util/host.ts";
 import { EXAMPLE_TOOLS } from "./example-tools.ts";
+import { recordChanges, recordOverlay, writeGenerated } from "./generated-files.ts";
 import { openDraft } from "./open.ts";
 import { recordDeclaredSecrets } from "./settings.ts";
 
@@ -27,9 +28,13 @@ export function draftProject(answers: ProjectAnswers, host: Host): Project {
     record: NEW_RECORD,
   };
   const draft = new Draft(dir, { blank: true });
-  for (const overlay of overlays) addOverlay(draft, language.id, overlay, values);
+  const paths = [...overlays].map((overlay) => addOverlay(draft, language.id, overlay, values));
   language.addManifests?.(draft, answers);
   const project = openDraft(language, draft, host, { packageManager });
   recordDeclaredSecrets(project);
+  writeGenerated(draft, { files: {}, entries: {} });
+  for (const [index, overlay] of [...overlays].entries())
+    recordOverlay(project, overlay, paths[index] ?? []);
+  recordChanges(project);
   return project;
 }

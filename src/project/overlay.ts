@@ -1,5 +1,6 @@
 import { overlayFiles } from "../draft/templates.ts";
 import type { Project } from "../languages/language.ts";
+import { recordOverlay } from "./generated-files.ts";
 
 /**
  * Adds an overlay to a project that may already have some of its files, and gives the new paths.
@@ -11,7 +12,7 @@ export function mergeOverlay(
   values: object,
   isWanted: (path: string) => boolean,
 ): string[] {
-  return overlayFilesFor(project, overlay, values).flatMap(([path, text]) => {
+  const added = overlayFilesFor(project, overlay, values).flatMap(([path, text]) => {
     if (!isWanted(path)) return [];
     if (path.endsWith(".md")) {
       const title = text.match(/^#+ ([\w ]+)/)?.[1];
@@ -22,6 +23,8 @@ export function mergeOverlay(
     project.draft.create(path, text);
     return isNew ? path : [];
   });
+  recordOverlay(project, overlay, added);
+  return added;
 }
 
 /** An overlay's files as they would be in this project, sorted by path. */

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import type { Draft } from "../draft/draft.ts";
 
 export const EVERY_FILE = "all";
+export const OPENAPI_RECORD = ".openapi-tools.json";
 
 export interface KeptFile {
   path: string;
