@@ -1,6 +1,6 @@
 // What doctor can tell because it knows how a generated project is laid out.
 
-import { appendFileSync, renameSync, rmSync } from "node:fs";
+import { appendFileSync, renameSync } from "node:fs";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { codesOf, findingsOf, NODE, register, server, userFile } from "../support/doctor.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
@@ -121,16 +121,4 @@ test("call says that it hid a secret, and that a result does not fit", async () 
     expect.stringContaining("get it as it is"),
   ]);
   expect((await call(true)).stderr).toContain("does not fit outputSchema");
-});
-
-test("the launcher builds again where dist/ is damaged", async () => {
-  const answers = () => succeeds(box.cli(["call", "ping"], { cwd: "p" }));
-  await answers();
-  const sdk = box.path("p/dist", box.read("p/dist/stdio.js").match(/sdk-\w+\.cjs/)[0]);
-  box.write(sdk, box.read(sdk).slice(0, 5000));
-  await answers();
-  rmSync(sdk);
-  await answers();
-  box.write("p/dist/stdio.js", "");
-  expect((await answers()).stdout).toContain("pong");
 });

@@ -11,6 +11,11 @@ import { node24, npmTool, withPath } from "./support.ts";
 async function worksThroughout(box, report, manager) {
   for (const script of ["test", "typecheck", "lint"])
     await succeeds(box.exec(manager, ["run", script], { cwd: report.dir }));
+  const chosen = [...(manager === "npm" ? ["--"] : []), "tests/ping.test.ts", "-t", "."];
+  const { stdout } = await succeeds(
+    box.exec(manager, ["run", "test", ...chosen], { cwd: report.dir }),
+  );
+  expect(stdout).toMatch(/ pass 1\b/);
   addSampleDocuments(box, report.dir);
   await checkExampleTools(report.entry, report.dir, "modern");
 }

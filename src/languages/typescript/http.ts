@@ -1,10 +1,12 @@
 import { parse } from "jsonc-parser";
 import { setInJson } from "../../config/draft-json.ts";
+import { readTemplate } from "../../draft/templates.ts";
 import type { HttpSupport, Project } from "../language.ts";
 import { addNodeDependencies } from "./dependencies.ts";
 import { NODE_LAUNCHER, PACKAGE_JSON, readPackageJson } from "./manifest.ts";
 
 const HTTP_LAUNCHER = "launch-http.js";
+const SHARED_LAUNCHER = "launcher.js";
 
 export const typescriptHttp: HttpSupport = {
   launcher: HTTP_LAUNCHER,
@@ -34,8 +36,12 @@ function registerLauncher(project: Project): void {
     const prepack = scripts.prepack ? `${scripts.prepack} && ${build}` : build;
     setInJson(project.draft, PACKAGE_JSON, ["scripts", "prepack"], prepack);
   }
-  if (files && !files.includes(launcher))
-    setInJson(project.draft, PACKAGE_JSON, ["files"], [launcher, ...files]);
+  // A project from version 0.1.0 does not have it.
+  if (project.draft.read(SHARED_LAUNCHER) === undefined)
+    project.draft.create(SHARED_LAUNCHER, readTemplate(`typescript/base/${SHARED_LAUNCHER}`));
+  const unlisted = [launcher, SHARED_LAUNCHER].filter((file) => !files?.includes(file));
+  if (files && unlisted.length > 0)
+    setInJson(project.draft, PACKAGE_JSON, ["files"], [...unlisted, ...files]);
 
   const checked = parse(project.draft.read("tsconfig.json") ?? "")?.include;
   if (Array.isArray(checked) && checked.includes(NODE_LAUNCHER) && !checked.includes(launcher))

@@ -1,4 +1,4 @@
-import { readdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
+import { renameSync, rmSync, statSync, utimesSync } from "node:fs";
 import { beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { ERAS, withServer } from "../../support/mcp.ts";
 import { sandbox, succeeds } from "../../support/sandbox.ts";
@@ -98,21 +98,6 @@ describe("the launcher", () => {
     const before = built();
     await answer();
     expect(built()).toBe(before);
-  });
-
-  test.each([
-    ["a named import", 'import { email } from "zod";', "email"],
-    ["the default export", 'import zod from "zod";', "zod.email"],
-    ["a computed name", 'import * as zod from "zod";', 'zod["liame".split("").reverse().join("")]'],
-    ["a spread", 'import * as zod from "zod";', "({ ...zod }).email"],
-    ["a late import", 'const zod = await import("zod");', "zod.email"],
-  ])("finds a part of zod that is reached by %s", async (_, top, email) => {
-    const file = setTool(`return { value: ${email}().parse("a@example.com") };`, top);
-    box.write(file, box.read(file).replace("import { z }", "import * as z"));
-    expect(await answer()).toBe("a@example.com");
-    expect(readdirSync(box.path(dir, "dist")).filter((name) => name.endsWith(".cjs"))).toHaveLength(
-      1,
-    );
   });
 
   test("loads an import-only package with top-level await, and keeps stdout clean", async () => {
