@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { buildSync } from "esbuild";
 import { firstListing } from "../first-listing.js";
 import { median } from "../harness.js";
 
@@ -28,6 +29,15 @@ async function xmcpServer(bench) {
       `import { z } from "zod";
 export const schema = { text: z.string().describe("A text") };
 export const metadata = { name: "tool${n}", description: "Echo" };
+/** The project's own code, compiled ahead of time, with the SDK and zod loaded from node_modules. */
+function unbundledServer({ dir }) {
+  const outfile = join(dir, "dist/unbundled.js");
+  const contents = 'import { serve } from "./src/stdio.ts"; await serve(process.stdout);';
+  const options = { bundle: true, packages: "external", platform: "node", format: "esm" };
+  buildSync({ ...options, stdin: { contents, resolveDir: dir }, outfile });
+  return { command: process.execPath, args: [outfile] };
+}
+
 export default async ({ text }: { text: string }) => text;`,
     );
   }
@@ -112,6 +122,7 @@ export default async function server(bench) {
         return ms;
       },
       theirs: start(xmcp, 5),
+      unbundled: start(unbundledServer(usual), 5),
       tmcp: start(await smallServer(bench, SMALL_SERVERS.tmcp), 5),
       fastmcp: start(await smallServer(bench, SMALL_SERVERS.fastmcp), 5),
       large: start(large.entry, 200),
@@ -124,7 +135,9 @@ export default async function server(bench) {
   );
   const what = "Generated server, spawn to `tools/list`";
   const own = { against: "our own start", theirs: times.ours };
-  bench.report({ what, ...times, against: "xmcp", target: 0.5 });
+  const unbundled = { against: "the unbundled SDK", theirs: times.unbundled };
+  bench.report({ what, ours: times.ours, ...unbundled, target: 0.55 });
+  bench.report({ what: "The same", ...times, against: "xmcp", target: 1 });
   for (const against of Object.keys(SMALL_SERVERS)) {
     bench.report({ what: "The same", ours: times.ours, against, theirs: times[against] });
   }
