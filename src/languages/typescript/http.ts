@@ -4,6 +4,7 @@ import { readTemplate } from "../../draft/templates.ts";
 import type { HttpSupport, Project } from "../language.ts";
 import { addNodeDependencies } from "./dependencies.ts";
 import { NODE_LAUNCHER, PACKAGE_JSON, readPackageJson } from "./manifest.ts";
+import { addLifecycle } from "./runtime.ts";
 
 const HTTP_LAUNCHER = "launch-http.js";
 const SHARED_LAUNCHER = "launcher.js";
@@ -19,7 +20,10 @@ export const typescriptHttp: HttpSupport = {
   caller: "`http.authInfo`, in `run`'s second argument,",
   // Not the start:http script, since a package manager may not pass a signal on.
   startCommand: () => `node ${HTTP_LAUNCHER}`,
-  addDependencies: (project) => addNodeDependencies(project, "typescript/http"),
+  addDependencies(project) {
+    addLifecycle(project);
+    return addNodeDependencies(project, "typescript/http");
+  },
   registerLauncher,
 };
 

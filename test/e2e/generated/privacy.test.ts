@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { inspect } from "node:util";
 import fc from "fast-check";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { createRedactor } from "../../../templates/typescript/base/src/redact.ts";
+import { createRedactor } from "../../../templates/typescript/base/src/runtime/redact.ts";
 import { sandbox, succeeds } from "../../support/sandbox.ts";
 import {
   addPrivateDocuments,

@@ -39,15 +39,3 @@ function loggable(_key: string, value: unknown): unknown {
 const holdsSecret = (text: string) => redact(text) !== text;
 
 export const log = createLog({});
-
-// Clients save all output, so a stray console.log or a crash must not hold a secret either.
-for (const stream of new Set([process.stdout, process.stderr])) {
-  const write = stream.write.bind(stream);
-  stream.write = (chunk: string | Uint8Array, ...rest: unknown[]) =>
-    write(typeof chunk === "string" ? redact(chunk) : chunk, ...(rest as []));
-}
-// One promise that nothing awaits must not end every other call.
-process.on("unhandledRejection", (error) => log.error("unhandled rejection", { error }));
-process.on("uncaughtException", (error) => {
-  process.stderr.write(`${inspect(error)}\n`, () => process.exit(1));
-});

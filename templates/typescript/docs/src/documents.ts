@@ -37,16 +37,17 @@ async function followLinks(path: string, hops = 0): Promise<string> {
   return target ? followLinks(resolve(folder, target), hops + 1) : file;
 }
 
-/** The files under docs/, as relative paths. Links and private files are left out. */
-export async function listDocuments(): Promise<string[]> {
-  const entries = existsSync(DOCS)
-    ? await readdir(DOCS, { recursive: true, withFileTypes: true })
-    : [];
-  return entries
-    .filter((entry) => entry.isFile())
-    .map((entry) => relative(DOCS, join(entry.parentPath, entry.name)).replaceAll(sep, "/"))
-    .filter((path) => !PRIVATE.test(path))
-    .sort();
+/** The files under docs/, as relative paths. Links, private files and closed folders are left out. */
+export async function listDocuments(folder = ""): Promise<string[]> {
+  const entries = await readdir(join(DOCS, folder), { withFileTypes: true }).catch(() => []);
+  const found: string[][] = [];
+  for (const entry of entries) {
+    const path = folder + entry.name;
+    if (PRIVATE.test(path)) continue;
+    if (entry.isDirectory()) found.push(await listDocuments(`${path}/`));
+    else if (entry.isFile()) found.push([path]);
+  }
+  return found.flat().sort();
 }
 
 /** A file's text in pieces, so that memory stays flat however large it is. */
@@ -56,6 +57,6 @@ export async function* readPieces(file: string): AsyncGenerator<string> {
     for await (const bytes of createReadStream(file)) yield decoder.decode(bytes, { stream: true });
     yield decoder.decode();
   } catch (error) {
-    throw error instanceof TypeError ? new ToolError("Not UTF-8 text") : error;
+    throw new ToolError(error instanceof TypeError ? "Not UTF-8 text" : "File cannot be read");
   }
 }

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import type { Config } from "./config.ts";
+import { type Config, ConfigError } from "./config.ts";
 import { createRoutes } from "./routes.ts";
 
 export interface Listener {
@@ -25,7 +25,9 @@ export async function listen(config: Config): Promise<Listener> {
     }
     void route(request, response);
   });
-  await once(server.listen(config.port, config.host), "listening");
+  await once(server.listen(config.port, config.host), "listening").catch((error) => {
+    throw new ConfigError(`${error.message}. Check HOST and PORT.`);
+  });
 
   const { address, family, port } = server.address() as AddressInfo;
   return {

@@ -1,4 +1,6 @@
+import { startUp, within } from "../lifecycle.ts";
 import { log } from "../log.ts";
+import { exit } from "../runtime/process.ts";
 import { createServer } from "../server.ts";
 import { settings } from "../settings.ts";
 import { ConfigError, readConfig } from "./config.ts";
@@ -7,27 +9,32 @@ import { type Listener, listen } from "./listen.ts";
 /** Docker kills a container ten seconds after it asks it to stop. */
 const GRACE_MS = 8000;
 
-async function stop(listener: Listener): Promise<void> {
+let listener: Listener | undefined;
+
+/** Lets the running calls finish for a while. Exiting cancels any that are left. */
+async function stop(): Promise<void> {
   log.info("stopping");
-  setTimeout(() => {
-    log.error("stopped with calls still running");
-    process.exit(1);
-  }, GRACE_MS);
-  await listener.stop();
-  process.exit(0);
+  const drained =
+    !listener ||
+    (await within(
+      GRACE_MS,
+      listener.stop().then(() => true),
+    ));
+  if (!drained) log.error("stopped with calls still running");
+  await exit(drained ? 0 : 1);
 }
 
-// Each request gets a server of its own, so a mistake in a tool would otherwise show only then.
-createServer();
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, stop);
 
 try {
-  const listener = await listen(readConfig(settings));
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop(listener));
+  const config = readConfig(settings);
+  await startUp();
+  // Each request gets a server of its own, so a mistake in a tool would otherwise show only then.
+  createServer();
+  listener = await listen(config);
   log.info("listening", { url: listener.url });
 } catch (error) {
   // A bad setting or a port that is in use needs no stack trace.
-  if (!(error instanceof ConfigError || (error instanceof Error && "syscall" in error)))
-    throw error;
-  console.error("syscall" in error ? `${error.message}. Check HOST and PORT.` : error.message);
-  process.exit(1);
+  console.error(error instanceof ConfigError ? error.message : error);
+  await exit(1);
 }

@@ -1,10 +1,10 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { json } from "node:stream/consumers";
 import { hostHeaderValidation, originValidation, toNodeHandler } from "@modelcontextprotocol/node";
 import {
   type AuthInfo,
   bearerAuthChallengeResponse,
   createMcpHandler,
+  type McpHttpHandler,
   verifyBearerToken,
 } from "@modelcontextprotocol/server";
 import { log } from "../log.ts";
@@ -13,6 +13,7 @@ import { authorizationFor } from "./auth.ts";
 import type { Config } from "./config.ts";
 
 const MAX_BODY_BYTES = 4 * 1024 * 1024;
+const GEMINI_CLI = "gemini-cli-mcp-client";
 const PROXY_HEADER = /forwarded|(real|client|connecting)-ip|^(via|cdn-loop)$|^(cf|x-original)-/;
 
 type Route = (
@@ -26,7 +27,7 @@ export function createRoutes(config: Config): Route {
     maxRequestBodySize: MAX_BODY_BYTES,
     onerror: (error: Error) => log.warn("request failed", { error }),
   };
-  const mcp = toNodeHandler(createMcpHandler(createServer, options), options);
+  const mcp = toNodeHandler(namingGemini(createMcpHandler(createServer, options)), options);
   const hostIsAllowed = hostHeaderValidation(config.hostnames);
   const originIsAllowed = originValidation(config.hostnames);
   const auth = authorizationFor(config);
@@ -56,7 +57,7 @@ export function createRoutes(config: Config): Route {
     } catch (error) {
       return send(response, bearerAuthChallengeResponse(error, auth));
     }
-    await mcp(request, response, await parsedBody(request));
+    await mcp(request, response);
   };
 }
 
@@ -65,10 +66,20 @@ function isForwarded({ httpVersion, headers }: IncomingMessage): boolean {
   return httpVersion === "1.0" || Object.keys(headers).some((name) => PROXY_HEADER.test(name));
 }
 
-/** Quicker than the SDK's own reading, which is left to deal with any other body. */
-async function parsedBody(request: IncomingMessage): Promise<unknown> {
-  const fits = Number(request.headers["content-length"]) <= MAX_BODY_BYTES;
-  return fits ? json(request).catch(() => undefined) : undefined;
+/**
+ * Gemini CLI needs a tool's errors in another form, and says who it is only in `initialize`.
+ * So it gets its name as a session id, which it sends back with every request. Nothing is stored.
+ */
+function namingGemini(handler: McpHttpHandler): Pick<McpHttpHandler, "fetch"> {
+  return {
+    async fetch(request, options) {
+      const isOpening = !request.headers.has("mcp-protocol-version");
+      const isGemini = isOpening && (await request.clone().text()).includes(`"${GEMINI_CLI}"`);
+      const response = await handler.fetch(request, options);
+      if (isGemini) response.headers.set("mcp-session-id", GEMINI_CLI);
+      return response;
+    },
+  };
 }
 
 async function send(response: ServerResponse, answer: Response): Promise<void> {

@@ -7,7 +7,11 @@ import { type Feature, guarded } from "../tool.ts";
 const MAX_LENGTH = 1_000_000;
 
 export const documentUri = (path: string) =>
-  `docs:///${path.split("/").map(encodeURIComponent).join("/")}`;
+  `docs:///${path
+    .replace(/\p{Surrogate}/gu, "\ufffd")
+    .split("/")
+    .map(encodeURIComponent)
+    .join("/")}`;
 
 export async function readDocument(path: string): Promise<string> {
   const file = await findDocument(path).catch((error) => {

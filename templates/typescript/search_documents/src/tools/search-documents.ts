@@ -4,6 +4,9 @@ import { ToolError } from "../errors.ts";
 import { defineTool } from "../tool.ts";
 
 const EXCERPT_LENGTH = 300;
+/** How much of a long line is shown before its first match. */
+const LEAD_LENGTH = 100;
+const REGEX_SYNTAX = /[$()*+.?[\\\]^{|}]/g;
 
 const Match = z.object({ path: z.string(), line: z.int(), text: z.string() });
 
@@ -13,7 +16,7 @@ export const searchDocuments = defineTool({
   description:
     "Find the lines in this server's docs folder that hold every word of a query, in any letter case. " +
     "Use it to locate a fact. It matches letters, not meaning, and cuts lines at 300 characters. " +
-    "It skips and names files that are not UTF-8 text.",
+    "It skips and names files that it cannot read as UTF-8 text.",
   inputSchema: z.object({
     query: z
       .string()
@@ -30,7 +33,11 @@ export const searchDocuments = defineTool({
   }),
   annotations: { readOnlyHint: true, openWorldHint: false },
   async run({ query, max_results }) {
-    const words = query.toLowerCase().split(/\s+/);
+    const words = query
+      .normalize()
+      .trim()
+      .split(/\s+/)
+      .map((word) => new RegExp(word.replace(REGEX_SYNTAX, "\\$&"), "iu"));
     const matches: z.infer<typeof Match>[] = [];
     const skipped: string[] = [];
     for (const path of await listDocuments()) {
@@ -48,15 +55,23 @@ export const searchDocuments = defineTool({
   },
 });
 
-async function* matchesIn(path: string, words: string[]): AsyncGenerator<z.infer<typeof Match>> {
+async function* matchesIn(path: string, words: RegExp[]): AsyncGenerator<z.infer<typeof Match>> {
   let line = 0;
-  for await (const text of readLines(await findDocument(path))) {
+  for await (const raw of readLines(await findDocument(path))) {
     line += 1;
-    const lowered = text.toLowerCase();
-    if (!words.every((word) => lowered.includes(word))) continue;
-    const start = text.trim().slice(0, 2 * EXCERPT_LENGTH);
-    yield { path, line, text: [...start].slice(0, EXCERPT_LENGTH).join("") };
+    // An accent can be part of its letter or follow it, and both must match.
+    const text = raw.normalize().trim();
+    if (!words.every((word) => word.test(text))) continue;
+    yield { path, line, text: excerpt(text, Math.min(...words.map((word) => text.search(word)))) };
   }
+}
+
+/** Counts characters, some of which take two of a string's units. */
+function excerpt(text: string, match: number): string {
+  const before = [...text.slice(Math.max(0, match - 2 * EXCERPT_LENGTH), match)];
+  const rest = [...text.slice(match, match + 2 * EXCERPT_LENGTH)];
+  const lead = before.slice(-Math.max(LEAD_LENGTH, EXCERPT_LENGTH - rest.length));
+  return [...lead, ...rest].slice(0, EXCERPT_LENGTH).join("");
 }
 
 async function* readLines(file: string): AsyncGenerator<string> {

@@ -1,6 +1,7 @@
 // Hosts and models send imperfect arguments. Guided by a tool's JSON Schema, this takes what has
 // one meaning, such as "5" for a number, and refuses the rest. zod then checks limits and formats.
-import { ToolError } from "./errors.ts";
+import type { StandardSchemaWithJSON } from "@modelcontextprotocol/server";
+import { ToolError } from "../errors.ts";
 import { formsOf, isObject, type Schema } from "./schema-forms.ts";
 
 type Fields = Record<string, unknown>;
@@ -11,14 +12,29 @@ const MAX_DEPTH = 100;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const SIGNIFICANT_DIGITS = /^[-0.]*([1-9](?:[\d.]*[1-9])?)?/;
 
-export function normalizeArguments(sent: unknown, root: Schema): unknown {
+/** `listed` is the schema as clients see it. */
+export async function readArguments(
+  sent: unknown,
+  schema: StandardSchemaWithJSON,
+  listed: StandardSchemaWithJSON,
+): Promise<unknown> {
+  const root: Schema = listed["~standard"].jsonSchema.input({ target: "draft-2020-12" });
   const given = isObject(sent) ? { ...sent } : {};
   const forms = formsOf([root], root);
   if (!forms.some(({ properties }) => properties?.[HOST_PARAMETER])) delete given[HOST_PARAMETER];
-  return normalize(given, forms, root, []);
+  const input = normalize(given, forms, root, []);
+  const result = await schema["~standard"].validate(input);
+  if (!result.issues) {
+    refuseLostNames(input, result.value, forms, root, []);
+    return result.value;
+  }
+  const issues = result.issues.map(({ path, message }) =>
+    path?.length ? `${path.join(".")}: ${message}` : message,
+  );
+  throw refusal(issues.join("; "));
 }
 
-export const refusal = (problems: string) => new ToolError(`Invalid arguments. ${problems}`);
+const refusal = (problems: string) => new ToolError(`Invalid arguments. ${problems}`);
 
 function normalize(sent: unknown, forms: Schema[], root: Schema, path: string[]): unknown {
   if (path.length > MAX_DEPTH) throw refusal("They are nested too deeply");
@@ -29,7 +45,7 @@ function normalize(sent: unknown, forms: Schema[], root: Schema, path: string[])
   if (isObject(value)) return normalizeObject(value, fitting, root, path);
   if (!Array.isArray(value)) return value;
   return value.map((item, index) => {
-    const schemas = fitting.map((form) => form.prefixItems?.[index] ?? form.items ?? true);
+    const schemas = fitting.map((form) => itemAt(index, form));
     return normalize(item, formsOf(schemas, root), root, [...path, String(index)]);
   });
 }
@@ -46,6 +62,37 @@ function normalizeObject(object: Fields, forms: Schema[], root: Schema, path: st
   });
   return Object.fromEntries(entries);
 }
+
+/** A z.union takes the first object that matches, and drops the names that only a later one has. */
+function refuseLostNames(
+  sent: unknown,
+  kept: unknown,
+  forms: Schema[],
+  root: Schema,
+  path: string[],
+): void {
+  const isList = Array.isArray(sent) && Array.isArray(kept);
+  if (sent === kept || !(isList || (isObject(sent) && kept?.constructor === Object))) return;
+  const fields = kept as Fields;
+  const droppedBy = (form: Schema, name: string) =>
+    form.properties &&
+    schemasFor(name, form).length === 0 &&
+    (form.required ?? []).every((needed) => needed in fields) &&
+    !problemsOf(fields, form, root, path);
+  for (const [name, value] of Object.entries(sent as Fields)) {
+    if (!Object.hasOwn(fields, name) && forms.some((form) => droppedBy(form, name))) {
+      const problem = "would be ignored, since the other values match a form that does not have it";
+      throw refusal(`${[...path, name].join(".")}: ${problem}`);
+    }
+    if (typeof value !== "object") continue;
+    const schemas = forms.flatMap((form) =>
+      isList ? [itemAt(Number(name), form)] : schemasFor(name, form),
+    );
+    refuseLostNames(value, fields[name], formsOf(schemas, root), root, [...path, name]);
+  }
+}
+
+const itemAt = (index: number, form: Schema) => form.prefixItems?.[index] ?? form.items ?? true;
 
 /** What keeps an object's own names and values from having this form. Empty if nothing does. */
 function problemsOf(object: Fields, form: Schema, root: Schema, path: string[]): string {

@@ -1,5 +1,3 @@
-import { unescape as percentDecode } from "node:querystring";
-
 const MASK = "[redacted]";
 /** Anything shorter is masked only where it stands alone, or it would garble words. */
 const SHORTEST_ANYWHERE = 4;
@@ -32,6 +30,10 @@ function partsOf(secret: string): string[] {
     ...words.filter(({ length }) => length >= SHORTEST_WORD),
     ...passwords.flatMap((password) => [password, percentDecode(password)]),
   ];
+}
+
+function percentDecode(text: string): string {
+  return new URLSearchParams(`v=${text.replace(/[+&]/g, encodeURIComponent)}`).get("v") ?? text;
 }
 
 /** As it is, in a URL, and between each kind of quotes. */
