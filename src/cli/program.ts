@@ -2,10 +2,12 @@
 
 import { Command, CommanderError, Option } from "commander";
 import { EXIT, UsageError } from "../util/errors.ts";
+import { currentHost } from "../util/host.ts";
 import { flagOf, type OptionTable } from "../util/options.ts";
 import { NAME, VERSION } from "../util/self.ts";
 import type { CommandSpec, LeafCommand } from "./command.ts";
 import { dryRunOption, jsonOption, yesOption } from "./options.ts";
+import { DASHES_HINT, splitCommandLine } from "./server-command.ts";
 import { refuseCommandAsFolder } from "./typos.ts";
 
 interface Listing {
@@ -59,8 +61,6 @@ const DEFAULT_COMMAND = "create";
 /** These may also come before the command's name. */
 const LEADING_OPTIONS = { json: jsonOption, yes: yesOption, dryRun: dryRunOption };
 
-const DASHES_HINT = "A server's command goes last, after --, as in: -- npx -y some-server\n";
-
 /** What follows `=` in an unknown flag, or the letter of a short one. It may be a secret. */
 const VALUE_OF_UNKNOWN_FLAG = /('--[\w-]+(?==)|'-\w(?![,'])).*'/s;
 
@@ -72,9 +72,9 @@ interface Invocation {
   commandLine: string[];
 }
 
-/** Keeps the words after `--` apart, where commander would add them to the arguments. */
+/** Keeps a server's command line apart, where commander would add it to the arguments. */
 class Subcommand extends Command {
-  takesCommandLine = false;
+  spec?: LeafCommand;
   commandLine: string[] = [];
 
   override createCommand(name?: string): Subcommand {
@@ -82,10 +82,10 @@ class Subcommand extends Command {
   }
 
   override parseOptions(words: string[]) {
-    const dashes = this.takesCommandLine ? words.indexOf("--") : -1;
-    if (dashes === -1) return super.parseOptions(words);
-    this.commandLine = words.slice(dashes + 1);
-    return super.parseOptions(words.slice(0, dashes));
+    if (!this.spec?.takesCommandLine) return super.parseOptions(words);
+    const { own, commandLine } = splitCommandLine(words, this.spec, currentHost());
+    this.commandLine = commandLine;
+    return super.parseOptions(own);
   }
 }
 
@@ -153,7 +153,8 @@ function define(command: Subcommand, spec: CommandSpec, onParsed: OnParsed): voi
   addOptions(command, spec.options);
   if (spec.usage) command.usage(spec.usage);
   if (spec.examples) command.addHelpText("after", `\nExamples:${spec.examples}`);
-  if (spec.takesCommandLine) takeCommandLine(command);
+  command.spec = spec;
+  if (spec.takesCommandLine) explainStrayWords(command);
   command.action(() => {
     const flags = { ...leadingFlags(command, spec.options), ...command.opts() };
     onParsed({
@@ -175,13 +176,12 @@ function addOptions(command: Command, table: OptionTable): void {
   }
 }
 
-function takeCommandLine(command: Subcommand): void {
-  command.takesCommandLine = true;
+function explainStrayWords(command: Subcommand): void {
   command.exitOverride((error) => {
     const hasStrayWords =
       error.code === "commander.excessArguments" ||
       (error.code === "commander.unknownOption" && /^[^-]/.test(command.args[0] ?? ""));
-    throw hasStrayWords ? usageError(error.message, DASHES_HINT) : error;
+    throw hasStrayWords ? usageError(error.message, `${DASHES_HINT}\n`) : error;
   });
 }
 

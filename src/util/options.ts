@@ -1,4 +1,4 @@
-import { UsageError } from "./errors.ts";
+import { orElse, UsageError } from "./errors.ts";
 
 /** An option, described once for the parser, the help and the repeat command. */
 export interface OptionSpec {
@@ -56,11 +56,18 @@ export function oneOf<Value extends string>(flag: string, values: readonly Value
   };
 }
 
-/** Parses a flag whose items are comma-separated or repeated. */
-export function listOf<Item>(parseItem: (typed: string) => Item) {
+/**
+ * Parses a flag whose items are comma-separated or repeated. PowerShell turns the commas into
+ * spaces, so text is split there too if it is no single item, or if `several` matches it.
+ */
+export function listOf<Item>(parseItem: (typed: string) => Item, several?: RegExp) {
+  const parseText = (text: string): Item[] => {
+    const whole = several?.test(text) ? undefined : orElse(() => [parseItem(text)], undefined);
+    return whole ?? text.split(/\s+/).map((word) => parseItem(word));
+  };
   return (typed: string, earlier: Item[] = []): Item[] => {
-    const items = typed.split(",").map((item) => item.trim());
-    return [...new Set([...earlier, ...items.filter(Boolean).map(parseItem)])];
+    const texts = typed.split(",").map((text) => text.trim());
+    return [...new Set([...earlier, ...texts.filter(Boolean).flatMap(parseText)])];
   };
 }
 

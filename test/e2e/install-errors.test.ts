@@ -21,8 +21,8 @@ test("install masks what a crashing server repeats of its .env, and points to do
 test.each([
   [["--env", "API_KEY=********", "--", NODE], "real value"],
   [["--url", "http://127.0.0.1:1", "--header", "Authorization: Bearer ********"], "real value"],
-  [["npx", "-y", "foo"], "after --"],
-  [["node", "--no-warnings", "a.js"], "after --"],
+  [["my", "tools"], 'after "--"'],
+  [["node", "a.js", "--dry-run"], "PowerShell removes"],
 ])("install %j is refused", async (args, hint) => {
   const { report, exitCode } = await box.json([
     "install",

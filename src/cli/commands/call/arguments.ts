@@ -23,7 +23,7 @@ export function parsePair(word: string, index: number): Pair {
   // What was typed may be a secret, so it is not repeated.
   throw new UsageError(
     `Argument ${index + 1} is not in the form key=value.`,
-    'Quote a value that has spaces, as in city="New York". Name the server with --server.',
+    'Quote a value that has spaces, as in city="New York". Name the server with --server, or put its command after "--", with the quotes in PowerShell.',
   );
 }
 
@@ -35,14 +35,20 @@ function refuseInexact(digits: string, what: string): void {
   throw new UsageError(`${what} holds ${digits}, which is too large to be sent exactly.`);
 }
 
+function jsonHint(text: string): string {
+  const cause = text.includes('"')
+    ? "Put keys and strings in double quotes."
+    : "It has no double quotes. PowerShell 5.1 and cmd.exe remove them from an argument.";
+  return `${cause} In any shell, key=value works, and so does a file: --args FILE.`;
+}
+
 function parseJson(text: string, what: string): unknown {
   let value: unknown;
   try {
     value = JSON.parse(text.trim());
   } catch (error) {
     const position = messageOf(error).match(/ at position \d+/)?.[0] ?? "";
-    const hint = "Put keys and strings in double quotes, and the whole of it in single quotes.";
-    throw new UsageError(`${what} is not valid JSON${position}.`, hint);
+    throw new UsageError(`${what} is not valid JSON${position}.`, jsonHint(text));
   }
   if (nestsTooDeep(value)) throw new UsageError(`${what} nests deeper than ${MAX_DEPTH} levels.`);
   for (const [token] of text.matchAll(JSON_STRING_OR_NUMBER)) {
@@ -106,8 +112,18 @@ function scalarValue(word: string, name: string, takes: Takes): unknown {
 
 function arrayValue(word: string, parameter: Omit<Parameter, "required">): unknown {
   if (word.startsWith("[")) return parseJson(word, parameter.name);
-  const items = word.startsWith("{") ? [word] : word.split(",").map((item) => item.trim());
+  const items = word.startsWith("{") ? [word] : itemsIn(word, parameter.itemForms);
   return listValue(word ? items : [], parameter);
+}
+
+/** PowerShell turns commas into spaces, which can be undone only where no item holds a space. */
+function itemsIn(word: string, itemForms: Fields[]): string[] {
+  const isOneWord = (form: Fields) =>
+    choicesOf(form).length > 0
+      ? choicesOf(form).every((choice) => !/\s/.test(String(choice)))
+      : ["number", "integer", "boolean", "null"].includes(String(form.type));
+  const splitsAtSpaces = !word.includes(",") && itemForms.length > 0 && itemForms.every(isOneWord);
+  return word.split(splitsAtSpaces ? /\s+/ : ",").map((item) => item.trim());
 }
 
 function jsonOrNothing(text: string): unknown {

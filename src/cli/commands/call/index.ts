@@ -31,10 +31,11 @@ import {
 import { sessionWith } from "../../session.ts";
 import { outputExcerpt } from "../../ui/excerpt.ts";
 import { closest, parseObject, parsePair, typedArguments, typedValue } from "./arguments.ts";
+import { jsonText } from "./json-source.ts";
 
 const OPTIONS = {
   server: { value: "<target>", description: `${TARGET_HELP} (default: this folder)` },
-  args: { value: "<json>", description: "the arguments as a JSON object, sent as they are" },
+  args: { value: "<json>", description: "a JSON object, its file, or - for stdin; sent as it is" },
   era: {
     value: "<era>",
     description: "legacy or modern (default: the first that it serves)",
@@ -58,7 +59,8 @@ export const command: CommandSpec = {
   takesCommandLine: true,
   examples: `
   call add_numbers a=3.5 b=1.2
-  call search --server docs --args '{"query": "retry", "tags": ["http"]}'
+  call search --server docs query=retry tags=http tags=tls
+  call search --server docs --args search.json
   call echo message=hi --wire -- npx -y @modelcontextprotocol/server-everything`,
   run: call,
 };
@@ -75,8 +77,12 @@ export async function call(
   flags: CallFlags,
 ): Promise<Report> {
   const { ui } = context;
+  // First, since JSON that has lost its quotes may have fallen apart into several words.
+  const asJson =
+    flags.args === undefined
+      ? undefined
+      : parseObject(await jsonText(flags.args, "--args", context.host), "--args");
   const pairs = words.map(parsePair);
-  const asJson = flags.args === undefined ? undefined : parseObject(flags.args, "--args");
   if (toolName === undefined && !ui.ask) throw notGiven("A tool", "its name, which inspect shows");
   const target = await resolveTarget(context, flags.server, flags);
   const session = sessionWith(context, target, flags, WAIT_SECONDS.call);

@@ -15,6 +15,9 @@ import { listed } from "../../../util/text.ts";
 
 const LISTED = ADDONS.filter(({ onCreate }) => onCreate === "with");
 
+/** `A_KEY B_KEY` is two names, and `api key` is one. */
+const SEVERAL_NAMES = /^(?=.*_)[A-Z\d_\s]+$/;
+
 const ownFlagOf = ({ onCreate }: Addon) => (typeof onCreate === "object" ? onCreate : undefined);
 
 /** Those that bring tools come first, since the others may need to know of their secrets. */
@@ -37,7 +40,7 @@ function optionsOfAddon(addon: Addon): OptionTable {
   const own: OptionSpec = {
     value: addon.argument?.name,
     description,
-    parse: repeatable ? listOf(parse) : (typed) => [parse(typed)],
+    parse: repeatable ? listOf(parse, SEVERAL_NAMES) : (typed) => [parse(typed)],
     format: (args: string[]) => args,
   };
   return { [key]: own, ...addon.options };

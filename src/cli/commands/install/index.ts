@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { adapt } from "../../../clients/adapt.ts";
 import { fileOf, groupByTable, labelsOf, selectedLocations } from "../../../clients/locations.ts";
 import { serverNameFrom, serverNameProblem } from "../../../clients/names.ts";
@@ -8,6 +9,8 @@ import { MASK } from "../../../secrets/redact.ts";
 import { isUrl } from "../../../targets/remote.ts";
 import type { Report } from "../../../util/context.ts";
 import { UsageError } from "../../../util/errors.ts";
+import { resolveTyped } from "../../../util/files.ts";
+import { findOnPath } from "../../../util/path-lookup.ts";
 import { NAME } from "../../../util/self.ts";
 import { listed, shownPath } from "../../../util/text.ts";
 import { notGiven, promptsFor } from "../../../util/ui.ts";
@@ -52,6 +55,8 @@ export async function install(
 ): Promise<Report> {
   if (isUrl(dir) && flags.url === undefined)
     return install(context, undefined, { ...flags, url: dir });
+  if (dir !== undefined && isLoneCommand(context, dir, flags))
+    return install({ ...context, commandLine: [dir] }, undefined, flags);
   const { ui, host } = context;
   const writes = !flags.print && !flags.dryRun;
   const source = await sourceOf(context, dir, flags);
@@ -92,6 +97,12 @@ export async function install(
   showRegistrations(context, registrations);
   ui.outro(`"${name}" is registered${flags.verify ? "" : ", without having been tried"}.`);
   return { ok: true, name, verified: flags.verify, tools, registrations };
+}
+
+/** A command with no arguments, whose `--` PowerShell has removed. */
+function isLoneCommand({ host, commandLine }: CliContext, word: string, flags: InstallFlags) {
+  if (flags.name === undefined || commandLine.length > 0) return false;
+  return !existsSync(resolveTyped(word, host)) && findOnPath(word, host) !== undefined;
 }
 
 async function clientsFor(
