@@ -29,15 +29,6 @@ async function xmcpServer(bench) {
       `import { z } from "zod";
 export const schema = { text: z.string().describe("A text") };
 export const metadata = { name: "tool${n}", description: "Echo" };
-/** The project's own code, compiled ahead of time, with the SDK and zod loaded from node_modules. */
-function unbundledServer({ dir }) {
-  const outfile = join(dir, "dist/unbundled.js");
-  const contents = 'import { serve } from "./src/stdio.ts"; await serve(process.stdout);';
-  const options = { bundle: true, packages: "external", platform: "node", format: "esm" };
-  buildSync({ ...options, stdin: { contents, resolveDir: dir }, outfile });
-  return { command: process.execPath, args: [outfile] };
-}
-
 export default async ({ text }: { text: string }) => text;`,
     );
   }
@@ -104,6 +95,15 @@ async function ourProject(bench, count) {
     );
   }
   return { dir, entry };
+}
+
+/** The project's own code, compiled ahead of time, with the SDK and zod loaded from node_modules. */
+function unbundledServer({ dir }) {
+  const outfile = join(dir, "dist/unbundled.js");
+  const contents = 'import { serve } from "./src/stdio.ts"; await serve(process.stdout);';
+  const options = { bundle: true, packages: "external", platform: "node", format: "esm" };
+  buildSync({ ...options, stdin: { contents, resolveDir: dir }, outfile });
+  return { command: process.execPath, args: [outfile] };
 }
 
 export default async function server(bench) {
