@@ -5,6 +5,7 @@ import { NEW_RECORD } from "../languages/record.ts";
 import type { Host } from "../util/host.ts";
 import { EXAMPLE_TOOLS } from "./example-tools.ts";
 import { recordChanges, recordOverlay, writeGenerated } from "./generated-files.ts";
+import { instructionLines } from "./instructions.ts";
 import { openDraft } from "./open.ts";
 import { recordDeclaredSecrets } from "./settings.ts";
 
@@ -14,6 +15,7 @@ export function draftProject(answers: ProjectAnswers, host: Host): Project {
   const tools = EXAMPLE_TOOLS.filter(({ id }) => answers.tools.includes(id));
   const overlays = new Set([
     "base",
+    "instructions",
     packageManager,
     ...tools.flatMap(({ id, needs = [] }) => [id, ...needs]),
   ]);
@@ -25,6 +27,7 @@ export function draftProject(answers: ProjectAnswers, host: Host): Project {
     sortedTools: tools.map(({ id }) => id).sort(),
     has: Object.fromEntries([...overlays].map((overlay) => [overlay, true])),
     commands: language.commands(packageManager, host.platform),
+    instructions: instructionLines(answers.name, answers.description),
     record: NEW_RECORD,
   };
   const draft = new Draft(dir, { blank: true });

@@ -8,6 +8,7 @@ import {
   sourcePath,
 } from "../../languages/language.ts";
 import { definedFeatures, hasTestClient } from "../../project/features.ts";
+import { updateInstructions } from "../../project/instructions.ts";
 import { overlayFilesFor } from "../../project/overlay.ts";
 import { declaredSettings, declareSetting } from "../../project/settings.ts";
 import { type KeptFile, TrackedFiles } from "../../project/tracked-files.ts";
@@ -35,7 +36,10 @@ const WRITERS: Record<LanguageId, ApiWriter> = {
 };
 
 export interface ApiPlan
-  extends Pick<ApiRecord, "source" | "otherOrigins" | "baseUrl" | "maxTools" | "choices"> {
+  extends Pick<
+    ApiRecord,
+    "source" | "otherOrigins" | "baseUrl" | "maxTools" | "choices" | "summary"
+  > {
   /** The API's name in the project. */
   name: string;
   address: BaseAddress;
@@ -102,7 +106,9 @@ export function generateApi(project: Project, plan: ApiPlan): GeneratedApi {
   );
   documentApi(project);
 
-  const { source, baseUrl, maxTools, choices } = plan;
+  const summaries = () => Object.values(record.apis).flatMap((api) => api.summary ?? []);
+  const described = summaries();
+  const { source, baseUrl, maxTools, choices, summary } = plan;
   record.apis[plan.name] = {
     ...{
       source,
@@ -112,10 +118,12 @@ export function generateApi(project: Project, plan: ApiPlan): GeneratedApi {
       baseUrl,
       maxTools,
       choices,
+      summary,
     },
     credentials: known,
     tools: Object.fromEntries([...tools, ...staying]),
   };
+  updateInstructions(project, described, summaries());
   writeOpenapiRecord(draft, record);
   const added = new Set([...tools].flatMap(([key, name]) => (earlier?.tools[key] ? [] : name)));
   return {

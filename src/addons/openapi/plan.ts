@@ -10,6 +10,7 @@ import { convertOperations } from "./convert/operations.ts";
 import { prose } from "./convert/prose.ts";
 import { Security } from "./convert/security.ts";
 import { baseAddress, originsOf, ownAddress } from "./convert/servers.ts";
+import { summarizeApi } from "./convert/summary.ts";
 import type { ApiPlan } from "./generate.ts";
 import { identify } from "./identify.ts";
 import { apiName, longestName, nameTools } from "./names.ts";
@@ -90,6 +91,11 @@ export async function planApi(
   if (baseUrl) dropOwnServers(endpoints);
   return {
     ...{ name, source, choices, maxTools, operations, endpoints, baseUrl, address },
+    summary: summarizeApi(
+      document,
+      name,
+      endpoints.map(({ operation }) => operation),
+    ),
     otherOrigins: [...new Set([...tokenOrigins, ...serverOrigins])],
     skipped: [...unread, ...skipped],
     replace: flags.replace ?? [],

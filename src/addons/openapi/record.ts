@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import { Draft } from "../../draft/draft.ts";
 import { applyChanges } from "../../draft/transaction.ts";
+import type { ApiSummary } from "../../project/instructions.ts";
 import { type FileRecord, hashOf } from "../../project/tracked-files.ts";
 import { CliError } from "../../util/errors.ts";
 import { isFields } from "../../util/json.ts";
@@ -26,6 +27,8 @@ export interface ApiRecord {
   baseUrl?: string;
   maxTools?: number;
   choices: OperationChoice[];
+  /** What was written into the server's instructions. */
+  summary?: ApiSummary;
   /** By id, each credential and what its settings' names begin with. */
   credentials: Record<string, Credential & { stem: string }>;
   /** By operation, its tool's name. */
@@ -71,6 +74,7 @@ function isRecord(record: unknown): record is OpenapiRecord {
   const isApi = (api: unknown) =>
     isFields(api) &&
     isName(api.prefix) &&
+    hasOnly(api.summary ?? {}, (text) => typeof text === "string") &&
     Array.isArray(api.otherOrigins ?? []) &&
     Array.isArray(api.choices) &&
     api.choices.every(isChoice) &&

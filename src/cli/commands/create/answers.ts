@@ -1,6 +1,7 @@
 import { LANGUAGES, languageOf } from "../../../languages/index.ts";
 import type { Language, ProjectAnswers } from "../../../languages/language.ts";
 import { EXAMPLE_TOOLS } from "../../../project/example-tools.ts";
+import { DEFAULT_DESCRIPTION } from "../../../project/instructions.ts";
 import { nameFromFolder, normalizeName, projectNameProblem } from "../../../project/names.ts";
 import { folderProblem } from "../../../project/new-folder.ts";
 import { CliError, UsageError } from "../../../util/errors.ts";
@@ -9,7 +10,6 @@ import type { CliContext } from "../../command.ts";
 import { type CreateFlags, DEFAULT_TOOLS, expandTools, givenLanguage } from "./options.ts";
 
 const DEFAULT_FOLDER = "my-mcp-server";
-const DEFAULT_DESCRIPTION = "A Model Context Protocol server.";
 
 /** The answers that decide the dependencies, which can then install during the later questions. */
 export async function askBasics(
