@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { succeeds } from "../../support/sandbox.ts";
 import { startWindows } from "./machine.ts";
 
-let windows;
+let windows: Awaited<ReturnType<typeof startWindows>>;
 beforeAll(async () => {
   windows = await startWindows();
 });
