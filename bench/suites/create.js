@@ -4,7 +4,13 @@ import { setTimeout as delay } from "node:timers/promises";
 import { firstListing } from "../first-listing.js";
 import { timed } from "../harness.js";
 
-const QUESTIONS = ["Where should", "Which language", "Which example tools", "Register it in"];
+const QUESTIONS = [
+  "Where should",
+  "Which language",
+  "Which example tools",
+  "Add anything else",
+  "Register it in",
+];
 const ANSWERING_MS = 5000;
 const PYTHON_SERVER = `from mcp.server import MCPServer
 server = MCPServer("p")

@@ -16,8 +16,8 @@ export interface Addon {
   options?: OptionTable;
   /** Taken only by `add`. */
   addOptions?: OptionTable;
-  /** How `create` offers it: as a value of `--with`, or by a flag that takes its argument. */
-  onCreate?: "with" | { key: string; description: string; repeatable?: boolean };
+  /** How `create` offers it: as a value of `--with`, or by a flag and a question for its argument. */
+  onCreate?: "with" | { key: string; description: string; question: string; repeatable?: boolean };
   /** Applied first. */
   dependsOn?: Addon[];
   /** Whether it brings tools of its own, so that `create` leaves out the examples by default. */

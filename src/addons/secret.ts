@@ -2,18 +2,15 @@ import type { Project } from "../languages/language.ts";
 import { valuesSetIn } from "../project/env-file.ts";
 import { declaredSettings, declareSetting } from "../project/settings.ts";
 import { ENV_FILE } from "../secrets/env-file.ts";
-import { isSecret, secretsInText } from "../secrets/patterns.ts";
 import type { Context } from "../util/context.ts";
 import { UsageError } from "../util/errors.ts";
 import type { FlagsOf, OptionTable } from "../util/options.ts";
 import { listed } from "../util/text.ts";
 import type { Addon, AddonResult } from "./addon.ts";
-import { sentenceOf } from "./feature/parameters.ts";
 import { gatherSecrets, type SecretValues, storeSecrets } from "./secret-values.ts";
+import { descriptionOption, holdsValue, usualDescription, variableName } from "./setting-names.ts";
 
-const OPTIONS = {
-  description: { value: "<text>", description: "what it is, for .env.example" },
-} satisfies OptionTable;
+const OPTIONS = { description: descriptionOption } satisfies OptionTable;
 
 type SecretFlags = FlagsOf<typeof OPTIONS> & { dryRun?: boolean };
 
@@ -30,45 +27,22 @@ export const secretAddon: Addon = {
     key: "secret",
     description:
       "declare a secret, whose value comes from that variable or a masked prompt; may be repeated",
+    question: "What is the secret called? Its value is asked for next",
     repeatable: true,
   },
   apply: addSecrets,
 };
 
-/** These steer the server's own process, and a shell's value must not be copied into a project. */
-const NOT_SECRETS =
-  /^(PATH|HOME|USER|SHELL|PWD|LANG|TERM|TMPDIR|NODE_(OPTIONS|ENV|PATH)|PYTHON(PATH|HOME))$/;
-
-/** Whether a value was typed in place of a name. Real names have few digits, even long ones. */
-function isToken(typed: string): boolean {
-  const digits = typed.match(/\d/g)?.length ?? 0;
-  return digits >= 3 ? isSecret("", typed) : digits > 0 && secretsInText(typed).length > 0;
-}
-
 function parseSecretName(typed: string): string {
-  const name = typed
-    .trim()
-    .replace(/([a-z])([A-Z])/g, "$1_$2")
-    .replace(/[\s-]+/g, "_")
-    .toUpperCase();
   // What was typed may hold the value, so it is not repeated.
-  if (typed.includes("=") || isToken(typed)) {
+  if (holdsValue(typed)) {
     throw new UsageError(
       "Give only the secret's name: a value on the command line would stay in your shell's history.",
       "The value comes from a masked prompt, or from the variable of that name.",
     );
   }
-  if (!/^[A-Z][A-Z\d_]*$/.test(name))
-    throw new UsageError(
-      "A secret's name is a letter, then letters, digits and underscores, as in API_KEY.",
-    );
-  if (NOT_SECRETS.test(name))
-    throw new UsageError(`${name} belongs to the system, and cannot be a secret's name.`);
-  return name;
+  return variableName(typed, "secret", "API_KEY");
 }
-
-/** Whoever installs a bundle sees it beside the field. */
-const usualDescription = (name: string) => `${sentenceOf(name).replace(/\bapi\b/i, "API")}.`;
 
 /** A new value for a secret that has one. This shell's may be stale, so a terminal asks first. */
 async function gatherReplacement(
@@ -98,7 +72,8 @@ async function addSecrets(
   for (const name of names) {
     declareSetting(project, {
       name,
-      description: flags.description ?? usualDescription(name),
+      description: flags.description || usualDescription(name),
+      isDescribedByOwner: Boolean(flags.description),
       secret: true,
     });
   }
@@ -110,7 +85,7 @@ async function addSecrets(
     const old = stored.get(name);
     const given = await (old
       ? gatherReplacement(context, name, old, flags)
-      : gatherSecrets(context, [name], flags));
+      : gatherSecrets(context, project, [name], flags));
     values.set(name, given.get(name));
   }
   const unset = storeSecrets(project, values);

@@ -52,6 +52,12 @@ export class Transaction {
     }
   }
 
+  /** Counts a file's present text as what we wrote. */
+  adopt(path: string): void {
+    const change = this.#written.get(path);
+    if (change) change.after = this.#read(path);
+  }
+
   /** Undoes each change unless someone has edited its file since, and gives the paths that stay. */
   undo(): string[] {
     const changes = [...this.#written.values()].reverse();

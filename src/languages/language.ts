@@ -47,12 +47,26 @@ export interface Language {
   /** Adds the files of a new project that are data, and so have no template. */
   addManifests?(draft: Draft, answers: ProjectAnswers): void;
 
+  /** What a manifest says, without the differences that come of a package manager's rewriting it. */
+  manifestData(text: string): unknown;
+  /** The paths in the project that a source file's imports may stand for. */
+  importsOf(project: Project, path: string): string[];
+
   features: FeatureWriter;
   settings: SettingsWriter;
   http: HttpSupport;
   /** What its Dockerfile template needs. */
   dockerValues?(project: Project, runtime: Runtime): Promise<object>;
+  ciSetup(project: Project, runtime: Runtime): Promise<CiSetup>;
   packer: Packer;
+}
+
+/** How a GitHub workflow gets the language and the project's dependencies. */
+export interface CiSetup {
+  action: string;
+  inputs: Record<string, string>;
+  /** Shell commands. */
+  install: string[];
 }
 
 /** From best to worst: its manifest declares a server, it has sources, it only has a manifest. */
@@ -131,6 +145,8 @@ export interface SettingsWriter {
   secretField(name: string): string;
   optionalField(name: string): string;
   fieldWithDefault(name: string, literal: string): string;
+  /** The lines of a field with its description, which is one line of any text. */
+  documented(field: string, description: string): string[];
   /** Where version 0.1.0 loads `.env`, and the replacement that lets tests skip it. */
   envFileLoader: { call: RegExp; guarded: string };
   /** The names of secrets in the project's record, as its owner may have edited them. */

@@ -1,6 +1,6 @@
 import type { Project } from "../languages/language.ts";
 import { HTTP_SETTINGS, hasHttp } from "../project/http-settings.ts";
-import { declaredSettings } from "../project/settings.ts";
+import { declaredSettings, descriptionOf } from "../project/settings.ts";
 
 export interface UserSetting {
   name: string;
@@ -11,12 +11,11 @@ export interface UserSetting {
 /** What whoever installs the server may set. They start it over stdio, so HTTP's are left out. */
 export function userSettings(project: Project): UserSetting[] {
   const hidden = ["LOG_LEVEL", ...(hasHttp(project) ? HTTP_SETTINGS.map(({ name }) => name) : [])];
-  const example = project.draft.read(".env.example") ?? "";
   return declaredSettings(project)
     .filter(({ name }) => !hidden.includes(name))
-    .map(({ name, secret }) => {
-      // The line above it, unless that is another variable.
-      const comment = new RegExp(`^# *(?! |\\w+ *=)(.+)\\n[# ]*${name} *=`, "m");
-      return { name, secret, description: example.match(comment)?.[1]?.trim() ?? name };
-    });
+    .map(({ name, secret }) => ({
+      name,
+      secret,
+      description: descriptionOf(project, name) ?? name,
+    }));
 }

@@ -1,9 +1,12 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { FileChange } from "../draft/draft.ts";
+import { type FileChange, readExactly } from "../draft/draft.ts";
 import { Transaction } from "../draft/transaction.ts";
+import type { Language } from "../languages/language.ts";
+import { orElse } from "../util/errors.ts";
 import { filesIn, removeIfEmpty } from "../util/files.ts";
 import type { Host } from "../util/host.ts";
+import { sameData } from "../util/json.ts";
 import { listed } from "../util/text.ts";
 import { windowsFolderProblem } from "./names.ts";
 
@@ -37,6 +40,7 @@ export function folderProblem(dir: string, host: Host): string | undefined {
 /** A project being put into an empty folder. Its files can be revised, or taken away again. */
 export class NewFolder {
   readonly #dir: string;
+  readonly #language: Language;
   readonly #transaction: Transaction;
   readonly #written = new Map<string, string | undefined>();
   readonly #hadRepository: boolean;
@@ -44,8 +48,9 @@ export class NewFolder {
   readonly #missingFolders: string[] = [];
   #isKept = false;
 
-  constructor(dir: string) {
+  constructor(dir: string, language: Language) {
     this.#dir = dir;
+    this.#language = language;
     this.#transaction = new Transaction(dir);
     this.#hadRepository = existsSync(join(dir, ".git"));
     for (
@@ -58,9 +63,13 @@ export class NewFolder {
   }
 
   write(files: FileChange[]): void {
+    const reformatted = this.#adoptReformattedManifest();
     const revised = files
       .filter(({ path, after }) => this.#written.get(path) !== after)
-      .map((file) => ({ ...file, before: this.#written.get(file.path) }));
+      .map((file) => ({
+        ...file,
+        before: reformatted.get(file.path) ?? this.#written.get(file.path),
+      }));
     // Not `makeFolders`: Git refuses a repository whose folder belongs to another user.
     mkdirSync(this.#dir, { recursive: true });
     this.#transaction.apply(revised);
@@ -81,9 +90,21 @@ export class NewFolder {
   remove(): string[] {
     if (this.#isKept) return [];
     if (this.#written.size > 0) this.#removeByProducts();
+    this.#adoptReformattedManifest();
     this.#transaction.undo();
     for (const folder of this.#missingFolders) removeIfEmpty(folder);
     return filesIn(this.#dir).filter((path) => !HARMLESS.includes(path.split("/")[0] ?? ""));
+  }
+
+  /** A package manager may save the manifest in its own layout, which is nobody's edit. */
+  #adoptReformattedManifest(): Map<string, string> {
+    const { manifest, manifestData } = this.#language;
+    const ours = this.#written.get(manifest);
+    const saved = orElse(() => readExactly(join(this.#dir, manifest)), undefined);
+    if (ours === undefined || saved === undefined || saved === ours) return new Map();
+    if (!orElse(() => sameData(manifestData(ours), manifestData(saved)), false)) return new Map();
+    this.#transaction.adopt(manifest);
+    return new Map([[manifest, saved]]);
   }
 
   #removeByProducts(): void {

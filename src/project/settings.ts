@@ -1,6 +1,6 @@
 import { type Project, type SettingsWriter, sourcePath } from "../languages/language.ts";
 import { SKIP_ENV_FILE } from "../languages/settings-syntax.ts";
-import { ENV_FILE, readEnv } from "../secrets/env-file.ts";
+import { ENV_FILE, envLine, readEnv } from "../secrets/env-file.ts";
 import { quote } from "../util/quote.ts";
 import { recordedSecrets, recordSecrets } from "./recorded-secrets.ts";
 import {
@@ -14,6 +14,8 @@ export interface Setting {
   name: string;
   /** One line, for `.env.example`. */
   description: string;
+  /** Such a description also goes in the settings module, and replaces one in `.env.example`. */
+  isDescribedByOwner?: boolean;
   /** Kept out of logs and errors, and never given a default. */
   secret?: boolean;
   /** For a secret that the server can do without, so that `install` does not ask for it. */
@@ -25,6 +27,8 @@ export interface Setting {
 const ENV_EXAMPLE = ".env.example";
 /** A variable's line, which is a comment where the variable is optional. */
 const EXAMPLE_LINE = /^[# \t]*([A-Z]\w*)[ \t]*=/gm;
+/** A value that needs no quotes in `.env`. */
+const PLAIN_VALUE = /^[^\s#"'`\\]*$/;
 
 export function settingsPath(project: Project): string {
   return sourcePath(project, project.language.settings.file);
@@ -97,16 +101,51 @@ export function declareSetting(project: Project, setting: Setting): void {
     project.draft.conflict(path, `already declares ${setting.name}, and not as a secret`);
   }
   if (setting.secret) recordDeclaredSecrets(project);
-  const comment = setting.description.replace(/\s+/g, " ");
-  const line =
-    setting.secret && !setting.optional
-      ? `${setting.name}=`
-      : `# ${setting.name}=${(setting.default ?? "").replace(/\s+/g, " ")}`;
-  project.draft.appendOnce(
+  listInExample(project, setting);
+}
+
+/** A variable's line in `.env.example`, and the comment above it unless that is another variable. */
+const exampleEntry = (name: string) =>
+  new RegExp(`^(?:# *(?! |\\w+ *=)(?<comment>.+)\\n)?(?<line>[# \\t]*${name}[ \\t]*=.*\\n?)`, "m");
+
+export function descriptionOf({ draft }: Project, name: string): string | undefined {
+  return draft.read(ENV_EXAMPLE)?.match(exampleEntry(name))?.groups?.comment?.trim();
+}
+
+function listInExample({ draft }: Project, setting: Setting): void {
+  const { name, secret, optional, default: fallback = "" } = setting;
+  const description = setting.description.replace(/\s+/g, " ");
+  // Or one such as "1=on, 0=off" would be read as a variable.
+  const comment = /^[#\s]*\w+ *=/.test(description)
+    ? `# ${name}: ${description}`
+    : `# ${description}`;
+  const assignment = PLAIN_VALUE.test(fallback) ? `${name}=${fallback}` : envLine(name, fallback);
+  const line = secret && !optional ? assignment : `# ${assignment}`;
+  const entry = exampleEntry(name);
+  draft.appendOnce(ENV_EXAMPLE, entry, `${comment}\n${line}`);
+  const text = draft.read(ENV_EXAMPLE);
+  if (text === undefined || !setting.isDescribedByOwner) return;
+  draft.write(
     ENV_EXAMPLE,
-    new RegExp(`^[#\\s]*${setting.name}\\s*=`, "m"),
-    `# ${comment}\n${line}`,
+    text.replace(entry, (_, __, listed) => `${comment}\n${listed}`),
   );
+}
+
+/** Takes a setting out of the settings module and `.env.example`, if it has a line to itself. */
+export function removeSetting(project: Project, name: string): boolean {
+  const { draft } = project;
+  const path = settingsPath(project);
+  const text = draft.read(path) ?? "";
+  const field = text.match(new RegExp(`^[ \\t]+${name}:.*\\n(?![ \\t]*[."'])`, "m"))?.[0];
+  if (!field || field.split("(").length !== field.split(")").length) return false;
+  const rest = text.replace(field, "");
+  if (new RegExp(`\\b${name}\\b`).test(rest)) return false;
+  draft.write(path, rest);
+  const example = draft.read(ENV_EXAMPLE);
+  if (example === undefined) return true;
+  const shorter = example.replace(exampleEntry(name), "").replace(/\n{3,}/g, "\n\n");
+  draft.write(ENV_EXAMPLE, `${shorter.trimEnd()}\n`);
+  return true;
 }
 
 function insertField(project: Project, path: string, setting: Setting): void {
@@ -120,7 +159,11 @@ function insertField(project: Project, path: string, setting: Setting): void {
     return;
   }
   const { offset, indent } = insertion;
-  project.draft.write(path, `${text.slice(0, offset)}\n${indent}${field}${text.slice(offset)}`);
+  const lines = setting.isDescribedByOwner
+    ? project.language.settings.documented(field, setting.description)
+    : [field];
+  const added = lines.map((line) => `\n${indent}${line}`).join("");
+  project.draft.write(path, text.slice(0, offset) + added + text.slice(offset));
 }
 
 function fieldOf(module: SettingsWriter, { name, secret, default: fallback }: Setting): string {

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { shellLine } from "../../src/util/shell.ts";
 import { leaving, NODE, script } from "../support/doctor.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
+import { npmTool, uv, withPath } from "./support.ts";
 
 async function terminal(box, args, cwd = ".") {
   const tmux = (...words) => box.exec("tmux", ["-u", "-S", box.path("../tmux"), ...words], { cwd });
@@ -25,13 +26,14 @@ async function terminal(box, args, cwd = ".") {
   };
 }
 
-test("create asks four questions, preselects the clients that it finds, and add asks its own", async () => {
+test("create asks five questions, preselects the clients that it finds, and add asks its own", async () => {
   const box = sandbox();
   box.write("../home/.cursor/mcp.json", "{}");
   const create = await terminal(box, []);
   await create.answer("Where should the project go?", "my tools", "Enter");
   await create.answer("Which language?", "Enter");
   await create.answer("Which example tools?", "Space", "Enter");
+  await create.answer("Add anything else?", "Enter");
   await create.answer("Register it in which clients?", "Enter");
   await create.shows("status 0");
   expect(await create.screen()).toMatch(
@@ -40,8 +42,16 @@ test("create asks four questions, preselects the clients that it finds, and add 
   expect(box.readJson("../home/.cursor/mcp.json").mcpServers).toHaveProperty("my-tools");
 
   const other = sandbox();
-  const add = await terminal(other, ["add", "secret", "KEY", "--dir", box.path("my tools")]);
-  await add.answer("The value of KEY", "hunter2", "Enter");
+  const add = await terminal(other, [
+    "add",
+    "secret",
+    "KEY",
+    "--description",
+    "From the dashboard",
+    "--dir",
+    box.path("my tools"),
+  ]);
+  await add.answer("From the dashboard", "hunter2", "Enter");
   await add.shows("status 0");
   expect([await add.screen(), box.read("my tools/.env")]).toEqual([
     expect.not.stringContaining("hunter2"),
@@ -61,6 +71,52 @@ test.each([
   await create.answer(flags.length ? "Installing" : "Which example tools?", "C-c");
   await create.shows("status 130");
   expect([readdirSync(box.work), box.exists("../home/.cursor")]).toEqual([[], false]);
+});
+
+test.each([
+  ["yarn", () => npmTool("@yarnpkg/cli-dist@4"), "package.json", "jose"],
+  ["uv", uv, "pyproject.toml", "pyjwt"],
+])("add-ons are chosen after %s has rewritten the manifest", async (manager, tool, file, added) => {
+  const registry = (await sandbox().exec("npm", ["config", "get", "registry"])).stdout;
+  const yarn = { YARN_NPM_REGISTRY_SERVER: registry, YARN_ENABLE_TELEMETRY: "0" };
+  const env = { ...withPath(await tool()), ...yarn };
+  const start = async () => {
+    const box = sandbox(env);
+    const create = await terminal(box, ["p", "--package-manager", manager]);
+    const installed = () => box.exists("p/node_modules/zod") || box.exists("p/.venv/bin/ruff");
+    await expect.poll(installed, { timeout: 120_000 }).toBe(true);
+    // Whatever this version of it did, the layout is now not ours.
+    box.write(`p/${file}`, `${box.read(`p/${file}`)}\n`);
+    return { box, create };
+  };
+
+  const cancelled = await start();
+  await cancelled.create.answer("Which example tools?", "C-c");
+  await cancelled.create.shows("status 130");
+  expect(readdirSync(cancelled.box.work)).toEqual([]);
+
+  const { box, create } = await start();
+  await create.answer("Which example tools?", "Up", "Space", "Enter");
+  await create.answer(
+    "Add anything else?",
+    "Space",
+    "Down",
+    "Down",
+    "Space",
+    "Up",
+    "Up",
+    "Up",
+    "Space",
+    "Enter",
+  );
+  await create.answer("What is the secret called?", "shop key", "Enter");
+  await create.answer("The value of SHOP_KEY", "hunter2", "Enter");
+  await create.answer("Register it in which clients?", "Enter");
+  await create.shows("status ");
+  expect(await create.screen()).toMatch(/--secret SHOP_KEY --with http,ci.*status 0/s);
+  expect(box.read(`p/${file}`)).toMatch(new RegExp(`${added}.*GITHUB_TOKEN.*SHOP_KEY`, "s"));
+  expect(box.read(`p/${manager}.lock`)).toContain(added);
+  expect(box.exists("p/.github/workflows/ci.yml")).toBe(true);
 });
 
 test.each([

@@ -11,6 +11,7 @@ export const openapiAddon: Addon = {
     key: "fromOpenapi",
     description:
       "make tools for a REST API, from its OpenAPI document's path or URL. The next five flags go with it",
+    question: "Where is the OpenAPI document? Give its path or URL",
   },
   bringsTools: true,
 

@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import { requireTool } from "../install-step.ts";
 import type { Language } from "../language.ts";
+import { pythonCiSetup } from "./ci.ts";
 import { pythonCommands, pythonProgram } from "./commands.ts";
 import { addPythonDependency } from "./dependencies.ts";
 import { pythonFeatures } from "./features.ts";
-import { PYPROJECT, PYTHON_LAUNCHER } from "./manifest.ts";
+import { pythonImports } from "./imports.ts";
+import { PYPROJECT, PYTHON_LAUNCHER, pyprojectData } from "./manifest.ts";
 import { pythonTemplateValues } from "./new-project.ts";
 import { defaultPythonManager, detectPythonProject, openPythonProject } from "./open.ts";
 import { pythonPacker } from "./pack.ts";
@@ -48,6 +50,8 @@ export const python: Language = {
   },
 
   templateValues: pythonTemplateValues,
+  manifestData: pyprojectData,
+  importsOf: pythonImports,
 
   features: pythonFeatures,
   settings: pythonSettings,
@@ -64,5 +68,6 @@ export const python: Language = {
       `${pythonProgram("python", packageManager, platform)} ${HTTP_LAUNCHER}`,
     addDependencies: (project) => addPythonDependency(project, "pyjwt"),
   },
+  ciSetup: pythonCiSetup,
   packer: pythonPacker,
 };

@@ -35,3 +35,10 @@ export function normalizedName(requirement: string): string {
 }
 
 export const PYTHON_LAUNCHER = "src/launch.py";
+
+/** `uv add` sorts the dependencies, and respaces the one that it is given. */
+export function pyprojectData(text: string): unknown {
+  const { project, ...rest } = parsePyproject(text, PYPROJECT);
+  const dependencies = project?.dependencies?.map((line) => line.replaceAll(" ", "")).sort();
+  return { ...rest, project: { ...project, dependencies } };
+}

@@ -37,6 +37,7 @@ export const pythonSettings: SettingsWriter = {
   secretField: (name) => `${name}: SecretStr | None = None`,
   optionalField: (name) => `${name}: str | None = None`,
   fieldWithDefault: (name, literal) => `${name}: str = ${literal}`,
+  documented: (field, description) => [field, `"""${description.replace(/["\\]/g, "\\$&")}"""`],
   envFileLoader: {
     call: /^( +)load_env_file\(\w+\)/m,
     guarded: `$1if os.environ.get("${SKIP_ENV_FILE}") != "1":\n$1$&`,

@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import { requireTool } from "../install-step.ts";
 import type { Language } from "../language.ts";
+import { nodeCiSetup } from "./ci.ts";
 import { installerFor } from "./docker.ts";
 import { typescriptFeatures } from "./features.ts";
 import { typescriptHttp } from "./http.ts";
-import { NODE_LAUNCHER, PACKAGE_JSON } from "./manifest.ts";
+import { typescriptImports } from "./imports.ts";
+import { NODE_LAUNCHER, PACKAGE_JSON, packageJsonData } from "./manifest.ts";
 import { addNodeManifests, nodeTemplateValues, npmNameProblem } from "./new-project.ts";
 import {
   detectNodeProject,
@@ -58,6 +60,8 @@ export const typescript: Language = {
   nameProblem: npmNameProblem,
   templateValues: nodeTemplateValues,
   addManifests: addNodeManifests,
+  manifestData: packageJsonData,
+  importsOf: typescriptImports,
 
   features: typescriptFeatures,
   settings: typescriptSettings,
@@ -65,5 +69,6 @@ export const typescript: Language = {
   dockerValues: async (project, runtime) => ({
     installer: { tool: false, ...(await installerFor(project, runtime)) },
   }),
+  ciSetup: nodeCiSetup,
   packer: nodePacker,
 };

@@ -34,3 +34,9 @@ export function parsePackageJson(text: string, file: string): PackageJson {
 
 /** What clients start, in a generated project. */
 export const NODE_LAUNCHER = "launch.js";
+
+/** Yarn shortens a `bin` that is named for the package, and Corepack adds `packageManager`. */
+export function packageJsonData(text: string): unknown {
+  const { bin, packageManager: _, ...rest } = JSON.parse(text);
+  return { ...rest, bin: typeof bin === "string" ? { [rest.name]: bin } : bin };
+}

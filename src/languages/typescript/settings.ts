@@ -61,6 +61,7 @@ export const typescriptSettings: SettingsWriter = {
   secretField: (name) => `${name}: secret,`,
   optionalField: (name) => `${name}: z.string().optional(),`,
   fieldWithDefault: (name, literal) => `${name}: z.string().default(${literal}),`,
+  documented: (field, description) => [`/** ${description.replaceAll("*/", "*\\/")} */`, field],
   envFileLoader: {
     call: /^loadEnvFile\(\w+\)/m,
     guarded: `if (process.env.${SKIP_ENV_FILE} !== "1") $&`,

@@ -2,7 +2,7 @@
 
 import type { Addon, AddonRequest } from "../../../addons/addon.ts";
 import { ADDONS } from "../../../addons/index.ts";
-import { UsageError } from "../../../util/errors.ts";
+import { messageOf, UsageError } from "../../../util/errors.ts";
 import {
   flagOf,
   listOf,
@@ -12,6 +12,7 @@ import {
   optionWords,
 } from "../../../util/options.ts";
 import { listed } from "../../../util/text.ts";
+import type { Prompts } from "../../../util/ui.ts";
 
 const LISTED = ADDONS.filter(({ onCreate }) => onCreate === "with");
 
@@ -59,6 +60,30 @@ export const ADDON_OPTIONS: OptionTable = {
     ),
   },
 };
+
+/** Offers every add-on that has a flag, and gives the flags for those that were chosen. */
+export async function askAddons(prompts: Prompts): Promise<Record<string, unknown>> {
+  const choices = [...LISTED, ...WITH_OWN_FLAG].map(({ id, summary }) => ({
+    value: id,
+    label: id,
+    hint: summary.split(";")[0],
+  }));
+  const chosen = await prompts.many("Add anything else? Space selects, Enter goes on", choices, []);
+  const flags: Record<string, unknown> = { with: chosen };
+  for (const addon of WITH_OWN_FLAG.filter(({ id }) => chosen.includes(id))) {
+    const { key = "", question = "" } = ownFlagOf(addon) ?? {};
+    const parse = (typed: string) => typed && ADDON_OPTIONS[key]?.parse?.(typed, [] as never);
+    const validate = (typed: string) => {
+      try {
+        return void parse(typed);
+      } catch (error) {
+        return messageOf(error);
+      }
+    };
+    flags[key] = parse(await prompts.text({ message: question, validate })) || [];
+  }
+  return flags;
+}
 
 /** The add-ons that these flags ask for, in the order to apply them. */
 export function requestedAddons(flags: Record<string, unknown>): AddonRequest[] {

@@ -14,7 +14,7 @@ import { showChanges } from "../../views/changes.ts";
 import { finishAddons, warnOfKeptFiles } from "../../workflow.ts";
 import { requestedAddons } from "./addons.ts";
 import { askBasics } from "./answers.ts";
-import { type BackgroundInstall, startInstall } from "./install.ts";
+import { BackgroundInstall } from "./install.ts";
 import { CREATE_OPTIONS, type CreateFlags, checkToolsFlag } from "./options.ts";
 import { type CreatePlan, draftWithAddons, planClients } from "./plan.ts";
 import { finishingCommand, showSummary } from "./summary.ts";
@@ -41,20 +41,22 @@ async function create(
     return preview(context, await planClients(context, drafted, flags));
   }
 
-  const folder = new NewFolder(basics.dir);
+  const folder = new NewFolder(basics.dir, basics.language);
   let install: BackgroundInstall | undefined;
   let plan: CreatePlan | undefined;
   const writeAndInstall = (project: Project) => {
     folder.write(project.draft.changes());
-    return flags.install ? startInstall(context, project) : undefined;
+    return flags.install ? new BackgroundInstall(context, project) : undefined;
   };
   try {
     const installsEarly = context.ui.ask && flags.install;
-    // The example tools add no dependency, so the install can run while the person chooses them.
+    // Few of the later answers add a dependency, so the install can run while the person gives them.
     if (installsEarly && addons.length === 0) {
       install = writeAndInstall(draftProject({ ...basics, tools: [] }, context.host));
     }
     const drafted = await draftWithAddons(context, basics, addons, flags);
+    if (drafted.results.some(({ needsInstall }) => needsInstall))
+      install?.queue(drafted.project, () => folder.write(drafted.files));
     if (installsEarly) install ??= writeAndInstall(drafted.project);
     const planned = await planClients(context, drafted, flags);
     install ??= writeAndInstall(drafted.project);
@@ -98,7 +100,7 @@ async function finish(
     `Wrote ${counted(files.length, "file")} to ${shownPath(project.dir, context.host)}`,
   );
   const git = flags.git && (await initRepository(project.dir, context));
-  // The example tools, if they were chosen while it ran, are written even if it fails.
+  // What was chosen while it ran is written even if it fails.
   if (install)
     await awaitInstall(context, project, () => install.finished).finally(() => folder.write(files));
   await folder.including(() => finishAddons(context, project, plan.results));

@@ -2,21 +2,35 @@ import type { Project } from "../../../languages/language.ts";
 import type { CliContext } from "../../command.ts";
 
 /** A new project's install, which may run during the later questions. */
-export interface BackgroundInstall {
-  finished: Promise<void>;
-  stop(): Promise<void>;
-}
+export class BackgroundInstall {
+  readonly #context: CliContext;
+  readonly #stopping = new AbortController();
+  #finished = Promise.resolve();
 
-export function startInstall({ host, signal }: CliContext, project: Project): BackgroundInstall {
-  const stopping = new AbortController();
-  const finished = project.prepare({ host, signal: AbortSignal.any([signal, stopping.signal]) });
-  // A failure shows when the install is awaited, and must not end the process before that.
-  const ended = finished.catch(() => {});
-  return {
-    finished,
-    stop() {
-      stopping.abort();
-      return ended;
-    },
-  };
+  constructor(context: CliContext, project: Project) {
+    this.#context = context;
+    this.queue(project);
+  }
+
+  get finished(): Promise<void> {
+    return this.#finished;
+  }
+
+  /** Installs once the earlier install has ended, after `write` has revised the files. */
+  queue(project: Project, write = () => {}): void {
+    const { host } = this.#context;
+    const signal = AbortSignal.any([this.#context.signal, this.#stopping.signal]);
+    this.#finished = this.#finished.then(() => {
+      signal.throwIfAborted();
+      write();
+      return project.prepare({ host, signal });
+    });
+    // A failure shows when the install is awaited, and must not end the process before that.
+    this.#finished.catch(() => {});
+  }
+
+  stop(): Promise<void> {
+    this.#stopping.abort();
+    return this.#finished.catch(() => {});
+  }
 }

@@ -7,6 +7,7 @@ import type { CliContext } from "../../command.ts";
 import { secretsAmongVariables } from "../../project-secrets.ts";
 import { chooseClients, planRegistration, type RegistrationPlan } from "../../register.ts";
 import type { RegistrationRequest } from "../../registration-request.ts";
+import { askAddons, requestedAddons } from "./addons.ts";
 import { askTools } from "./answers.ts";
 import type { CreateFlags } from "./options.ts";
 
@@ -35,10 +36,13 @@ export const bringsTools = (addons: AddonRequest[]) =>
 export async function draftWithAddons(
   context: CliContext,
   basics: Omit<ProjectAnswers, "tools">,
-  requests: AddonRequest[],
+  given: AddonRequest[],
   flags: CreateFlags,
 ): Promise<DraftedProject> {
-  const tools = await askTools(context, flags.tools ?? (bringsTools(requests) ? [] : undefined));
+  const tools = await askTools(context, flags.tools ?? (bringsTools(given) ? [] : undefined));
+  // Flags that say what the project holds leave nothing to ask.
+  const ask = given.length === 0 && !flags.tools ? context.ui.ask : undefined;
+  const requests = ask ? requestedAddons({ ...flags, ...(await askAddons(ask)) }) : given;
   const answers = { ...basics, tools };
   const project = draftProject(answers, context.host);
   const results: AddonResult[] = [];
