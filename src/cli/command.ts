@@ -8,8 +8,13 @@ export interface CliContext extends Context {
 }
 
 /** What each module in `commands/` exports as `command`. */
-export type CommandSpec =
-  LeafCommand | { subcommands: Record<string, LeafCommand & { summary: string }> };
+export type CommandSpec = LeafCommand | CommandGroup;
+
+interface CommandGroup {
+  subcommands: Record<string, LeafCommand & { summary: string }>;
+  /** For a word that is none of them, where there is more to say than that. */
+  unknownWordError?(word: string): Error;
+}
 
 export interface LeafCommand {
   arguments?: ArgumentSpec[];

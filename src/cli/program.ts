@@ -34,8 +34,12 @@ export const COMMANDS: Record<string, Listing> = {
     load: () => import("./commands/restore.ts"),
   },
   add: {
-    summary: "Add tools, resources, prompts, secrets, HTTP, Docker or OpenAPI",
+    summary: "Add tools, resources, prompts, settings, HTTP, Docker, CI or OpenAPI",
     load: () => import("./commands/add.ts"),
+  },
+  remove: {
+    summary: "Remove a tool, a resource or a prompt from a project",
+    load: () => import("./commands/remove.ts"),
   },
   doctor: {
     summary: "Find out why a server does not work in a client, and repair it",
@@ -140,7 +144,13 @@ function createProgram(onParsed: OnParsed): Command {
 
 function define(command: Subcommand, spec: CommandSpec, onParsed: OnParsed): void {
   if ("subcommands" in spec) {
+    const { unknownWordError } = spec;
     command.helpCommand(false);
+    if (unknownWordError) {
+      command.on("command:*", ([word]) => {
+        throw unknownWordError(word);
+      });
+    }
     for (const [name, inner] of Object.entries(spec.subcommands)) {
       define(command.command(name).description(inner.summary), inner, onParsed);
     }

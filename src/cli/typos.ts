@@ -6,16 +6,18 @@ const SYNONYMS = new Map(
     init: "create",
     new: "create",
     ls: "list",
-    remove: "uninstall",
     rm: "uninstall",
     register: "install",
   }),
 );
 
+/** Likely names for a project that are a slip away from a command. */
+const ORDINARY_FOLDERS = ["remote"];
+
 /** Where no command is named, a word is a folder to create, so a typo would make a project. */
 export function refuseCommandAsFolder(word: string | undefined, commands: string[]): void {
   const typed = word?.toLowerCase() ?? "";
-  if (!/^[a-z]+$/.test(typed)) return;
+  if (!/^[a-z]+$/.test(typed) || ORDINARY_FOLDERS.includes(typed)) return;
   const meant = SYNONYMS.get(typed) ?? commands.find((name) => isTypo(typed, name));
   if (!meant) return;
   throw new UsageError(

@@ -1,4 +1,4 @@
-// The one path by which every `add` changes a project: plan, then write all or nothing, then tasks.
+// The one path by which `add` and `remove` change a project: plan, write all or nothing, then tasks.
 
 import type { AddonResult } from "../addons/addon.ts";
 import { applyChanges } from "../draft/transaction.ts";
@@ -7,15 +7,21 @@ import { formatFiles } from "../project/format.ts";
 import { openGenerated, openProject } from "../project/open.ts";
 import type { Report } from "../util/context.ts";
 import { withProjectLock } from "../util/lock.ts";
+import type { FlagsOf, OptionTable } from "../util/options.ts";
 import { indent, printable } from "../util/text.ts";
 import type { CliContext } from "./command.ts";
+import { dryRunOption, jsonOption, yesOption } from "./options.ts";
 import { awaitInstall } from "./steps.ts";
 import { describeChanges, showDiffs, summarize } from "./views/changes.ts";
 
-interface ChangeFlags {
-  dir?: string;
-  dryRun?: boolean;
-}
+export const CHANGE_OPTIONS = {
+  dir: { value: "<folder>", description: "the project (default: this folder)" },
+  yes: yesOption,
+  dryRun: dryRunOption,
+  json: jsonOption,
+} satisfies OptionTable;
+
+type ChangeFlags = FlagsOf<typeof CHANGE_OPTIONS>;
 
 type DraftChange = (project: Project) => Promise<AddonResult>;
 

@@ -127,6 +127,8 @@ export interface FeatureWriter {
   starter(feature: FeatureSpec, identifier: string): string;
   /** The code of a JSON value. */
   literal(value: unknown): string;
+  /** The file that `register` lists them in, if there is one. */
+  registry?: string;
   /** Makes the server load these files. */
   register(project: Project, kind: FeatureKind, features: FeatureFiles[]): void;
   unregister?(project: Project, features: FeatureFiles[]): void;

@@ -1,4 +1,6 @@
-interface ExampleTool {
+import type { FeatureKind } from "../schema/feature.ts";
+
+export interface ExampleTool {
   id: string;
   summary: string;
   /** A sentence that makes a model call it. */
@@ -6,6 +8,10 @@ interface ExampleTool {
   isDefault?: boolean;
   /** Overlays that it needs besides its own. */
   needs?: string[];
+  /** The other features in its overlay. One that imports another comes first. */
+  brings?: Partial<Record<FeatureKind, string>>;
+  /** Those that the settings module declares for it. */
+  settings?: string[];
 }
 
 export const EXAMPLE_TOOLS: ExampleTool[] = [
@@ -34,6 +40,7 @@ export const EXAMPLE_TOOLS: ExampleTool[] = [
     tryIt: "summarize example.txt",
     isDefault: true,
     needs: ["docs"],
+    brings: { prompt: "summarize_document", resource: "documents" },
   },
   { id: "divide", summary: "Divides, and shows an expected error", tryIt: "divide 7 by 2" },
   {
@@ -46,5 +53,6 @@ export const EXAMPLE_TOOLS: ExampleTool[] = [
     id: "get_github_repo_info",
     summary: "Calls the GitHub API, with a timeout and retries",
     tryIt: "count the stars of modelcontextprotocol/servers",
+    settings: ["GITHUB_API_URL", "GITHUB_TOKEN"],
   },
 ];

@@ -46,6 +46,7 @@ export function fingerprintIn(project: Project, path: string, text: string): str
 export const isFingerprinted = (path: string) =>
   ![GENERATED_RECORD, OPENAPI_RECORD, ENV_FILE, ".env.example", "README.md"].includes(path) &&
   !holdsEntries(path) &&
+  !OUTSIDE_PATH.test(path) &&
   !LOCK_FILE.test(path);
 
 const groupOf = ({ files }: GeneratedRecord, path: string) =>

@@ -132,20 +132,19 @@ function listInExample({ draft }: Project, setting: Setting): void {
 }
 
 /** Takes a setting out of the settings module and `.env.example`, if it has a line to itself. */
-export function removeSetting(project: Project, name: string): boolean {
+export function removeSetting(project: Project, name: string): void {
   const { draft } = project;
   const path = settingsPath(project);
   const text = draft.read(path) ?? "";
   const field = text.match(new RegExp(`^[ \\t]+${name}:.*\\n(?![ \\t]*[."'])`, "m"))?.[0];
-  if (!field || field.split("(").length !== field.split(")").length) return false;
+  if (!field || field.split("(").length !== field.split(")").length) return;
   const rest = text.replace(field, "");
-  if (new RegExp(`\\b${name}\\b`).test(rest)) return false;
+  if (new RegExp(`\\b${name}\\b`).test(rest)) return;
   draft.write(path, rest);
   const example = draft.read(ENV_EXAMPLE);
-  if (example === undefined) return true;
+  if (example === undefined) return;
   const shorter = example.replace(exampleEntry(name), "").replace(/\n{3,}/g, "\n\n");
   draft.write(ENV_EXAMPLE, `${shorter.trimEnd()}\n`);
-  return true;
 }
 
 function insertField(project: Project, path: string, setting: Setting): void {

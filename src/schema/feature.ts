@@ -2,7 +2,8 @@ import { kebabCase } from "../util/case.ts";
 import { WINDOWS_DEVICE } from "../util/files.ts";
 import { type JsonSchema, propertiesOf } from "./json-schema.ts";
 
-export type FeatureKind = "tool" | "resource" | "prompt";
+export const FEATURE_KINDS = ["tool", "resource", "prompt"] as const;
+export type FeatureKind = (typeof FEATURE_KINDS)[number];
 
 export interface FeatureSpec {
   kind: FeatureKind;

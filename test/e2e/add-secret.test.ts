@@ -104,3 +104,17 @@ describe("a .env that is a link", () => {
     expect((await add()).stderr).toContain("does not ignore");
   });
 });
+
+test("add setting refuses a secret default, and a dry run shows no secret", async () => {
+  const box = sandbox();
+  await succeeds(
+    box.cli(["p", "--no-install", "--secret", "SHOP"], { env: { SHOP: "plain-words" } }),
+  );
+  const add = (...args) => box.cli(["add", "setting", ...args], { cwd: "p" });
+  const refused = await add("API_KEY", "--default", "hunter2-hunter2");
+  expect([refused.exitCode, refused.all]).toEqual([2, expect.not.stringContaining("hunter2")]);
+  box.write("p/.env.example", "SHOP=plain-words\n");
+  const { stdout } = await succeeds(add("page size", "--default", "20", "--dry-run"));
+  expect(stdout).toContain('+  PAGE_SIZE: z.string().default("20"),');
+  expect(stdout).toContain(" SHOP=********\n+\n+# Page size.\n+# PAGE_SIZE=20");
+});

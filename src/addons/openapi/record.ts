@@ -100,6 +100,22 @@ export function writeOpenapiRecord(draft: Draft, record: OpenapiRecord): void {
   );
 }
 
+/** If a tool came from a document, keeps it out of later runs and gives its operation. */
+export function excludeTool(draft: Draft, name: string, paths: string[]): string | undefined {
+  const record = readOpenapiRecord(draft);
+  for (const api of Object.values(record.apis)) {
+    const key = Object.keys(api.tools).find((operation) => api.tools[operation] === name);
+    if (key === undefined) continue;
+    const pattern = key.replace(/ \/?/, " /");
+    delete api.tools[key];
+    api.choices.push({ include: [], exclude: [pattern], allowWrites: false });
+    for (const path of paths) delete record.files[path];
+    writeOpenapiRecord(draft, record);
+    return pattern;
+  }
+  return undefined;
+}
+
 /** Notes how the formatter left these files, which were just written. */
 export function recordFormatted(dir: string, paths: string[]): void {
   const draft = new Draft(dir);

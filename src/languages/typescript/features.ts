@@ -5,7 +5,7 @@ import { camelCase, kebabCase, pascalCase } from "../../util/case.ts";
 import { wordSet } from "../../util/text.ts";
 import type { FeatureWriter } from "../language.ts";
 import { typescriptText, typescriptValue } from "./literals.ts";
-import { exportFeatures, unexportFeatures } from "./registry.ts";
+import { exportFeatures, REGISTRY, unexportFeatures } from "./registry.ts";
 import { zodArguments } from "./zod.ts";
 
 /** Keywords, what a linter will not let code hide, and what a generated file itself uses. */
@@ -21,6 +21,7 @@ export const typescriptFeatures: FeatureWriter = {
   baseModule: "tool.ts",
   testClient: "tests/client.ts",
   literal: typescriptValue,
+  registry: REGISTRY,
   register: (project, _, features) => exportFeatures(project, features),
   unregister: unexportFeatures,
 

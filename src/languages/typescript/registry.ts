@@ -1,7 +1,7 @@
 // Edits src/features.ts, whose exports are what the server offers.
 import type { FeatureFiles, Project } from "../language.ts";
 
-const REGISTRY = "src/features.ts";
+export const REGISTRY = "src/features.ts";
 
 export function exportFeatures(project: Project, features: FeatureFiles[]): void {
   const { draft } = project;
