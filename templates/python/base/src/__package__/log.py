@@ -4,6 +4,7 @@ import io
 import json
 import logging
 import sys
+from contextlib import suppress
 from contextvars import ContextVar
 from datetime import datetime, timezone
 from math import isfinite
@@ -45,7 +46,9 @@ def loggable(value: object, depth: int = 0) -> object:
 
 class RedactedStream(io.TextIOWrapper):
     def write(self, text: str) -> int:
-        super().write(redact(text))
+        # A print must not fail because the client has gone.
+        with suppress(OSError):
+            super().write(redact(text))
         return len(text)
 
 

@@ -46,8 +46,10 @@ def is_private(file: Path) -> bool:
 
 def list_documents() -> list[str]:
     """The files under docs/, as relative paths. Links and private files are left out."""
-    files = (file for file in DOCS.rglob("*") if file.is_file() and file == file.resolve())
-    return sorted(file.relative_to(DOCS).as_posix() for file in files if not is_private(file))
+    files = (file for file in DOCS.rglob("*") if os.path.isfile(file) and file == file.resolve())
+    paths = (file.relative_to(DOCS).as_posix() for file in files if not is_private(file))
+    # A name that is not UTF-8 cannot be sent as it is.
+    return sorted(os.fsencode(path).decode(errors="replace") for path in paths)
 
 
 @contextmanager
@@ -57,3 +59,5 @@ def open_text(file: Path) -> Iterator[TextIO]:
             yield text
     except UnicodeDecodeError:
         raise ToolError("Not UTF-8 text") from None
+    except OSError:
+        raise ToolError("File cannot be read") from None

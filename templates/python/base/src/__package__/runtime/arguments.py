@@ -5,11 +5,13 @@ refuses the rest. pydantic, which would read true as 1, then checks limits and f
 """
 
 import json
+import re
 import sys
 from decimal import Decimal
-from typing import Any
+from typing import Annotated, Any
 
 from mcp.server.mcpserver.exceptions import ToolError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from .schema_forms import Schema, forms_of
 
@@ -21,6 +23,8 @@ HOST_PARAMETER = "wait_for_previous"
 MAX_DEPTH = 100
 TYPES = {"string": str, "boolean": bool, "array": list, "object": dict, "null": type(None)}
 UNFIT = object()
+FIXED_FORMAT = re.compile(r"uuid|date|time|duration|uri|email|ip")
+"""The formats in which no text looks like a number or a boolean."""
 
 
 def normalize_arguments(sent: Fields, root: Schema) -> Fields:
@@ -103,10 +107,36 @@ def item_forms(index: int, forms: list[Schema], root: Schema) -> list[Schema]:
 
 def read(value: Any, forms: list[Schema]) -> Any:
     """The value if it fits, or else what its text says if that fits. Otherwise UNFIT."""
+    types = {form.get("type") for form in forms}
+    is_ambiguous = "string" in types and types & {"integer", "number", "boolean"}
+    if is_ambiguous and isinstance(value, str) and is_valid(value, float | bool):
+        # Where a string's limits refuse "1_0", pydantic would go on to read it as a number.
+        forms = [form for form in forms if form.get("type") != "string" or allows(value, form)]
     if any(fits(value, form) for form in forms):
         return value
     parsed = parse(value) if isinstance(value, str) else UNFIT
     return parsed if any(fits(parsed, form) for form in forms) else UNFIT
+
+
+def is_valid(text: str, annotation: Any) -> bool:
+    try:
+        TypeAdapter(annotation).validate_python(text)
+    except ValidationError:
+        return False
+    return True
+
+
+def allows(text: str, form: Schema) -> bool:
+    """Whether a string's limits allow a text that looks like a number or a boolean."""
+    if FIXED_FORMAT.match(form.get("format", "")):
+        return False
+    if not form.get("minLength", 0) <= len(text) <= form.get("maxLength", len(text)):
+        return False
+    try:
+        return bool(re.search(form.get("pattern", ""), text))
+    except re.error:
+        # Such as \p{L}, which only pydantic's own engine knows.
+        return is_valid(text, Annotated[str, Field(pattern=form["pattern"])])
 
 
 def fits(value: Any, form: Schema) -> bool:

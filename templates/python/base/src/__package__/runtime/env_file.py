@@ -4,10 +4,9 @@ import os
 import re
 from pathlib import Path
 
+QUOTED = r"""'[^']*'|"(?:\\[\s\S]|[^"\\])*"|`[^`]*`"""
 ASSIGNMENT = re.compile(
-    r"""^\s*(?:export\s+)?(\w+)[ \t]*=[ \t]*"""
-    r"""(?:(?:"((?:\\[\s\S]|[^"\\])*)"|'([^']*)')[ \t]*(?:#.*)?"""
-    r"""|(.*?)[ \t]*(?:(?<=\s)#.*)?)$""",
+    rf"^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=(?:[ \t]*({QUOTED})[ \t]*(?:#.*)?|(.*))$",
     re.MULTILINE,
 )
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
@@ -20,12 +19,20 @@ def load_env_file(file: Path) -> None:
     except UnicodeDecodeError:
         raise SystemExit(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
     values = {
-        name: unescape(double_quoted) or single_quoted or bare
-        for name, double_quoted, single_quoted, bare in ASSIGNMENT.findall(text)
+        name: unquote(quoted) if quoted else bare_value(bare)
+        for name, quoted, bare in ASSIGNMENT.findall(text)
     }
     for name, value in values.items():
         os.environ[name] = os.environ.get(name) or value
 
 
-def unescape(text: str) -> str:
-    return re.sub(r"""\\([\\"'nrt])""", lambda found: ESCAPES.get(found[1], found[1]), text)
+def unquote(value: str) -> str:
+    if not value.startswith('"'):
+        return value[1:-1]
+    return re.sub(r"""\\([\\"'nrt])""", lambda found: ESCAPES.get(found[1], found[1]), value[1:-1])
+
+
+def bare_value(text: str) -> str:
+    """Without its comment, and without quotes around text that holds more of them."""
+    value = re.sub(r"[ \t]#.*", "", text).strip()
+    return re.sub(r"""^(["'`])(.*)\1$""", r"\2", value)

@@ -1,12 +1,13 @@
 """Keeps stdin and stdout for the protocol, and stops the server when the client has gone."""
 
-import io
 import json
 import logging
 import os
 import re
 import signal
 import sys
+import traceback
+from contextlib import suppress
 from functools import partial
 from queue import SimpleQueue
 from threading import Thread, Timer
@@ -26,6 +27,8 @@ log = logging.getLogger(__name__)
 
 
 class ProtocolStreams:
+    """To the SDK, a text file that reads from the client and writes to it."""
+
     def __init__(self) -> None:
         self.input = os.fdopen(os.dup(0), encoding="utf-8-sig", errors="replace")
         self.output = os.fdopen(os.dup(1), "wb")
@@ -44,18 +47,28 @@ class ProtocolStreams:
             reset = partial(signal.signal, signal.SIGTERM, signal.SIG_DFL)
             os.register_at_fork(after_in_child=reset)
         Thread(target=self.read_input, daemon=True).start()
-        stdin = anyio.wrap_file(cast(TextIO, self))
-        stdout = anyio.wrap_file(io.TextIOWrapper(self.output, "utf-8"))
+        file = anyio.wrap_file(cast(TextIO, self))
         # MCPServer has no public way to run on streams of our own.
         lowlevel = server._lowlevel_server
-        async with stdio_server(stdin, stdout) as (requests, answers):
+        async with stdio_server(file, file) as (requests, answers):
             try:
                 await lowlevel.run(requests, answers, lowlevel.create_initialization_options())
-            finally:
-                self.stop()
+            except Exception:
+                # Such as a lifespan that cannot start. The SDK would wait for more input.
+                traceback.print_exc()
+                os._exit(1)
 
     def readline(self) -> str:
         return self.lines.get()
+
+    def write(self, text: str) -> None:
+        # If the client has gone, the error would cut the shutdown work short.
+        with suppress(OSError):
+            self.output.write(text.encode())
+            self.output.flush()
+
+    def flush(self) -> None:
+        """`write` has done it."""
 
     def stop(self) -> None:
         """End the input, at which the SDK cancels the running calls and ends the lifespans."""
@@ -94,8 +107,7 @@ class ProtocolStreams:
             case _:
                 return
         answer = json.dumps({"jsonrpc": "2.0", "id": request_id, "error": error})
-        self.output.write(f"{answer}\n".encode())
-        self.output.flush()
+        self.write(f"{answer}\n")
 
 
 def give_up() -> None:

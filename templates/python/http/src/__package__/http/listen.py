@@ -1,7 +1,9 @@
 """Runs the routes. A stop takes no new connection, and waits for the running calls."""
 
+import asyncio
 import logging
 import os
+from functools import partial
 from socket import socket
 from threading import Timer
 from types import FrameType
@@ -9,7 +11,7 @@ from types import FrameType
 import anyio
 import uvicorn
 from sse_starlette.sse import AppStatus
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from .config import Config
 from .routes import create_app
@@ -18,7 +20,7 @@ GRACE_SECONDS = 8
 """Docker kills a container ten seconds after it asks it to stop."""
 
 SHUTDOWN_SECONDS = 5
-"""What the lifespans get after that."""
+"""After that, for the cancelled calls and the lifespans to clean up."""
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +53,8 @@ class Listener(uvicorn.Server):
         )
 
     async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self.app(scope, partial(self.after_calls, receive), send)
         if (b"mcp-method", b"subscriptions/listen") not in scope.get("headers", ()):
             return await self.app(scope, receive, send)
         # A subscription never ends, so a stop ends it.
@@ -62,6 +66,13 @@ class Listener(uvicorn.Server):
                 self.subscriptions.remove(subscription)
         if subscription.cancelled_caught:
             await send({"type": "http.response.body"})
+
+    async def after_calls(self, receive: Receive) -> Message:
+        """uvicorn would end the lifespans while the calls that it cancelled still clean up."""
+        message = await receive()
+        if self.server_state.tasks:
+            await asyncio.wait(self.server_state.tasks, timeout=SHUTDOWN_SECONDS / 2)
+        return message
 
     async def startup(self, sockets: list[socket] | None = None) -> None:
         try:

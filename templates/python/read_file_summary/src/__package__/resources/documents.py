@@ -4,7 +4,7 @@ from urllib.parse import quote
 from mcp.server.mcpserver.exceptions import ResourceError, ResourceNotFoundError, ToolError
 from mcp.server.mcpserver.resources import FunctionResource
 
-from ..documents import find_document, list_documents, open_text
+from ..documents import DOCS, find_document, list_documents, open_text
 from ..server import server
 
 MAX_LENGTH = 1_000_000
@@ -31,6 +31,8 @@ def read_document(path: str) -> str:
 
 # The SDK lists only fixed resources. A file added later can be read, and is listed after a restart.
 for name in list_documents():
+    if not (DOCS / name).exists():
+        continue
     server.add_resource(
         FunctionResource(
             uri=f"docs:///{quote(name)}",

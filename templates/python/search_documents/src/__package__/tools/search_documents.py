@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from typing import Annotated
+from unicodedata import normalize
 
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
@@ -45,7 +46,7 @@ def search_documents(
     case. Use it to locate a fact. It matches letters, not meaning, and cuts lines at 300
     characters. It skips and names files that are not UTF-8 text.
     """
-    words = query.lower().split()
+    words = normalize("NFC", query).lower().split()
     matches: list[Match] = []
     skipped: list[str] = []
     for path in list_documents():
@@ -61,7 +62,16 @@ def search_documents(
 
 def matches_in(path: str, words: list[str]) -> Iterator[Match]:
     with open_text(find_document(path)) as lines:
-        for number, text in enumerate(lines, start=1):
+        for number, line in enumerate(lines, start=1):
+            text = normalize("NFC", line).strip()
             lowered = text.lower()
             if all(word in lowered for word in words):
-                yield Match(path=path, line=number, text=text.strip()[:EXCERPT_LENGTH])
+                yield Match(path=path, line=number, text=excerpt(text, lowered.index(words[0])))
+
+
+def excerpt(text: str, found: int) -> str:
+    """The part of a line around this place in its lower-case form."""
+    # İ is the one letter whose lower case is longer.
+    found -= text.replace("İ", "İ ").count("İ", 0, found)
+    start = max(0, min(found - EXCERPT_LENGTH // 3, len(text) - EXCERPT_LENGTH))
+    return text[start : start + EXCERPT_LENGTH]
