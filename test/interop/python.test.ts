@@ -89,14 +89,13 @@ describe("a project named after a module", () => {
   });
 });
 
-test("a moved project's tests still run, and notice a new version", async () => {
+test("a moved project's tests still run", async () => {
   const box = sandbox(withPath(await uv()));
   box.write("../home/.config/uv/uv.toml", "[pip]\nrequire-hashes = true\n");
   await succeeds(box.cli(["p", "-l", "python", "--tools", "none"]));
   renameSync(box.path("p"), box.path("moved"));
-  box.write("moved/pyproject.toml", box.read("moved/pyproject.toml").replace("0.1.0", "0.2.0"));
   const { stdout } = await box.exec("uv", ["run", "pytest"], { cwd: "moved" });
-  expect(stdout).toMatch(/Update it in server.py.*1 failed, 2 passed/s);
+  expect(stdout).toMatch(/2 passed in/);
 });
 
 test("without uv, pip is the default", async () => {

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from typing import Annotated
 from unicodedata import normalize
@@ -10,6 +11,8 @@ from ..documents import find_document, list_documents, open_text
 from ..server import server
 
 EXCERPT_LENGTH = 300
+LEAD_LENGTH = 100
+"""How much of a long line is shown before its first match."""
 
 
 class Match(BaseModel):
@@ -44,9 +47,9 @@ def search_documents(
 ) -> Matches:
     """Find the lines in this server's docs folder that hold every word of a query, in any letter
     case. Use it to locate a fact. It matches letters, not meaning, and cuts lines at 300
-    characters. It skips and names files that are not UTF-8 text.
+    characters. It skips and names files that it cannot read as UTF-8 text.
     """
-    words = normalize("NFC", query).lower().split()
+    words = [re.compile(re.escape(word), re.IGNORECASE) for word in normalize("NFC", query).split()]
     matches: list[Match] = []
     skipped: list[str] = []
     for path in list_documents():
@@ -60,18 +63,12 @@ def search_documents(
     return Matches(matches=matches, has_more=False, skipped=skipped)
 
 
-def matches_in(path: str, words: list[str]) -> Iterator[Match]:
+def matches_in(path: str, words: list[re.Pattern[str]]) -> Iterator[Match]:
     with open_text(find_document(path)) as lines:
         for number, line in enumerate(lines, start=1):
+            # An accent can be part of its letter or follow it, and both must match.
             text = normalize("NFC", line).strip()
-            lowered = text.lower()
-            if all(word in lowered for word in words):
-                yield Match(path=path, line=number, text=excerpt(text, lowered.index(words[0])))
-
-
-def excerpt(text: str, found: int) -> str:
-    """The part of a line around this place in its lower-case form."""
-    # İ is the one letter whose lower case is longer.
-    found -= text.replace("İ", "İ ").count("İ", 0, found)
-    start = max(0, min(found - EXCERPT_LENGTH // 3, len(text) - EXCERPT_LENGTH))
-    return text[start : start + EXCERPT_LENGTH]
+            places = [found.start() for word in words if (found := word.search(text))]
+            if places and len(places) == len(words):
+                start = max(0, min(min(places) - LEAD_LENGTH, len(text) - EXCERPT_LENGTH))
+                yield Match(path=path, line=number, text=text[start : start + EXCERPT_LENGTH])
