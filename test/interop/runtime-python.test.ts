@@ -19,8 +19,8 @@ const ENVELOPE = {
 const CONSENT = { action: "accept", content: { agreed: true } };
 const WAIT = { timeout: 20_000 };
 
-let box;
-let entry;
+let box: ReturnType<typeof sandbox>;
+let entry: { command: string; args: string[] };
 
 beforeAll(async () => {
   box = sandbox(withPath(await uv()));
