@@ -1,8 +1,7 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
-import { stageFile } from "../util/atomic-write.ts";
-import { CliError, causeOf, systemCodeOf } from "../util/errors.ts";
+import { renameOver, stageFile } from "../util/atomic-write.ts";
+import { CliError, causeOf } from "../util/errors.ts";
 import { realPathOf } from "../util/files.ts";
 
 /** A file at one moment. One that does not exist has no `stats` and no `bytes`. */
@@ -57,25 +56,10 @@ export function refuseUnwritable({ path, realPath, stats }: Snapshot): void {
  * Puts `bytes` in place of a locked file in one step, with its mode and owner, or with `newMode`.
  * Gives false, and changes nothing, if the file is no longer as in the snapshot.
  */
-export async function replaceIfUnchanged(
-  old: Snapshot,
-  bytes: Buffer,
-  newMode: number,
-): Promise<boolean> {
+export function replaceIfUnchanged(old: Snapshot, bytes: Buffer, newMode: number): boolean {
   const staged = stageFile(old, bytes, old.stats?.mode ?? newMode);
   try {
-    for (let attempt = 1; !hasChanged(old); attempt++) {
-      try {
-        fs.renameSync(staged.path, old.realPath);
-        return true;
-      } catch (error) {
-        // On Windows, a virus scanner or an indexer holds a new file for a moment.
-        if (attempt === 10 || !/^(EPERM|EACCES|EBUSY)$/.test(systemCodeOf(error) ?? ""))
-          throw error;
-        await delay(attempt * 20);
-      }
-    }
-    return false;
+    return renameOver(staged.path, old.realPath, () => !hasChanged(old));
   } finally {
     staged.discard();
   }

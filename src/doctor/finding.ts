@@ -14,6 +14,7 @@ export const CODES = [
   "command-not-found",
   "command-shell-only",
   "command-has-arguments",
+  "command-batch-file",
   "path-relative",
   "path-tilde",
   "path-missing",

@@ -3,6 +3,7 @@ import type { JSONRPCMessage } from "@modelcontextprotocol/client";
 import type { StdioEntry } from "../server/entry.ts";
 import type { LaunchEnvironment } from "../server/environment.ts";
 import { killTree, startProcess } from "../util/process.ts";
+import { mergeVariables } from "../util/variables.ts";
 import { markDescendants } from "./descendants.ts";
 import { LimitExceeded, MAX_LINE_LENGTH, MAX_OUTPUT, tooMuchOutput } from "./limits.ts";
 
@@ -38,6 +39,7 @@ export class StdioTransport {
   readonly record: ProcessRecord = { stderr: "", strayLines: [] };
 
   readonly #child;
+  readonly #descendants = markDescendants();
   readonly #ended: Promise<void>;
   readonly #giveUp: (reason: Error) => void;
   #unfinishedLine = "";
@@ -46,26 +48,30 @@ export class StdioTransport {
 
   /** The process starts at once, so that it boots while the SDK client is loading. */
   constructor(entry: StdioEntry, environment: LaunchEnvironment, giveUp: (reason: Error) => void) {
-    const descendants = markDescendants();
+    const descendants = this.#descendants;
     const child = startProcess(entry.command, entry.args, {
       cwd: entry.cwd ?? environment.cwd,
-      env: { ...environment.env, ...entry.env, ...descendants.env },
+      env: mergeVariables(process.platform, environment.env, entry.env, descendants.env),
       buffer: false,
     });
     this.#child = child;
     this.#giveUp = giveUp;
-    child.once("exit", descendants.endAll);
+    let helpersEnded: void | Promise<void>;
+    child.once("exit", () => {
+      if (child.pid) helpersEnded = descendants.endAll(child.pid);
+    });
     child.stdout?.setEncoding("utf8").on("data", (text: string) => this.#readStdout(text));
     child.stderr?.setEncoding("utf8").on("data", (text: string) => {
       this.record.stderr = (this.record.stderr + text).slice(-KEPT_STDERR_LENGTH);
     });
-    this.#ended = child.then(({ exitCode, signal, code }) => {
+    this.#ended = child.then(async ({ exitCode, signal, code }) => {
       this.#keepStray(this.#unfinishedLine);
       if (!this.#closing) {
         this.record.ending =
           child.pid === undefined ? { spawnError: code } : { status: exitCode, signal };
       }
       this.onclose?.();
+      await helpersEnded;
     });
   }
 
@@ -95,6 +101,7 @@ export class StdioTransport {
     const endsSoon = () =>
       Promise.race([this.#ended.then(() => true), delay(GRACE_MS, false, { ref: false })]);
     this.record.openLine = this.openLine;
+    if (this.#descendants.note && this.#child.pid) await this.#descendants.note(this.#child.pid);
     this.#child.stdin?.end();
     for (const signal of ["SIGTERM", "SIGKILL"] as const) {
       if (await endsSoon()) return;

@@ -6,6 +6,7 @@ import { basename, dirname, relative } from "node:path";
 import ignore from "ignore";
 import { CliError } from "../util/errors.ts";
 import { findUp, isWithin } from "../util/files.ts";
+import { programPath } from "../util/path-lookup.ts";
 
 export function isIgnoredBy(gitignore: string, path: string): boolean {
   return ignore({ ignorecase: false }).add(gitignore).ignores(path);
@@ -49,7 +50,7 @@ function gitAgrees(args: string[], file: string): boolean {
   // In a Git hook, these would name the hook's repository and not the file's.
   const unset = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
   const { status } = spawnSync(
-    "git",
+    programPath("git", process.env),
     ["-c", "core.fsmonitor=", ...args, "--", `./${basename(file)}`],
     {
       cwd: dirname(file),

@@ -1,11 +1,11 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { Draft } from "../draft/draft.ts";
 import { LANGUAGES } from "../languages/index.ts";
 import { type Language, MATCHES, type OpenOptions, type Project } from "../languages/language.ts";
 import { PROJECT_FORMAT } from "../languages/record.ts";
 import { CliError } from "../util/errors.ts";
-import { folderWith, isFile, resolveTyped } from "../util/files.ts";
+import { folderWith, isFile, realPathOf, resolveTyped } from "../util/files.ts";
 import type { Host } from "../util/host.ts";
 
 export const MANIFESTS = LANGUAGES.map(({ manifest }) => manifest);
@@ -18,7 +18,7 @@ export function openProject(typedPath: string, host: Host): Project {
       hint: "Give the folder of an MCP project, or its server script.",
     });
   }
-  const path = realpathSync(typed);
+  const path = realPathOf(typed);
   const project = isFile(path) ? openScript(path, host) : openFolder(path, host);
   if (project) return project;
   throw new CliError("project-unknown", `${path} is not a Node or Python project.`, {

@@ -5,6 +5,7 @@ import { isAbsolute, resolve } from "node:path";
 import type { Context } from "../util/context.ts";
 import { CliError } from "../util/errors.ts";
 import { resolveTyped } from "../util/files.ts";
+import { withoutBatchFile } from "./batch-file.ts";
 import type { StdioEntry } from "./entry.ts";
 import { lastingExecutable } from "./interpreter.ts";
 import { INTERPRETER, pathForShebang, SCRIPT, scriptIndex, UV } from "./scripts.ts";
@@ -29,7 +30,8 @@ export async function commandEntry(
   if (script && !statsOf(resolve(host.cwd, script))) {
     throw new CliError("not-found", `There is no file ${resolve(host.cwd, script)}.`);
   }
-  return { command, args, env: { ...(await pathForShebang(command, context)), ...env } };
+  const line = await withoutBatchFile({ command, args }, context);
+  return { ...line, env: { ...(await pathForShebang(command, context)), ...env } };
 }
 
 function statsOf(path: string): Stats | undefined {

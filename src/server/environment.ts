@@ -1,5 +1,6 @@
 import { win32 } from "node:path";
 import type { Host, Variables } from "../util/host.ts";
+import { mergeVariables } from "../util/variables.ts";
 
 const INHERITED = {
   posix: ["HOME", "LOGNAME", "SHELL", "TMPDIR", "USER"],
@@ -29,7 +30,8 @@ export interface LaunchEnvironment {
 
 /** What a desktop app gives a server: nothing from the shell's profile, and an unrelated folder. */
 export function desktopEnvironment(host: Host): LaunchEnvironment {
-  const pick = (names: string[]) => Object.fromEntries(names.map((name) => [name, host.env[name]]));
+  const shell = mergeVariables(host.platform, host.env);
+  const pick = (names: string[]) => Object.fromEntries(names.map((name) => [name, shell[name]]));
   return host.platform === "win32"
     ? { cwd: win32.parse(host.home).root, env: pick(INHERITED.windows) }
     : { cwd: "/", env: { ...pick(INHERITED.posix), PATH: "/usr/bin:/bin:/usr/sbin:/sbin" } };

@@ -11,6 +11,7 @@ import {
 import type { ConfigRoots } from "../clients/roots.ts";
 import type { Config } from "../config/config.ts";
 import { sameData } from "../util/json.ts";
+import { mergeVariables } from "../util/variables.ts";
 
 /** One entry, as one client reads it. */
 export interface RegisteredEntry {
@@ -64,7 +65,7 @@ export function dependsOnProject({ raw, location }: RegisteredEntry, roots: Conf
   if (isInProject(location, roots)) return true;
   const { host } = roots;
   const elsewhere = "/elsewhere";
-  const env = { ...host.env, PWD: elsewhere, INIT_CWD: elsewhere };
+  const env = mergeVariables(host.platform, host.env, { PWD: elsewhere, INIT_CWD: elsewhere });
   const moved = launchOf(raw, location, { host: { ...host, env }, projectDir: elsewhere });
   return !sameData(launchOf(raw, location, roots)?.entry, moved?.entry);
 }

@@ -1,12 +1,12 @@
 // What `doctor`, `inspect` and `call` are pointed at.
 
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { valuesOf, withValues } from "../clients/shape.ts";
 import { openProject } from "../project/open.ts";
 import type { Context } from "../util/context.ts";
 import { CliError, UsageError } from "../util/errors.ts";
-import { resolveTyped } from "../util/files.ts";
+import { realPathOf, resolveTyped } from "../util/files.ts";
 import { sameData } from "../util/json.ts";
 import { listed } from "../util/text.ts";
 import {
@@ -68,13 +68,13 @@ export async function parseTarget(
 
   const path = resolveTyped(typed, host);
   if (/^([.~\\/]|[A-Za-z]:[\\/])/.test(typed)) {
-    return { kind: "path", path: existsSync(path) ? realpathSync(path) : path };
+    return { kind: "path", path: existsSync(path) ? realPathOf(path) : path };
   }
   // A name comes before a folder, which any repository could give that name.
   const inventory = await inventoryFor(context, flags);
   const names = inventory.entries.map(({ name }) => name);
   const alike = new Set(names.filter((name) => name.toLowerCase() === typed.toLowerCase()));
-  if (alike.size === 0 && existsSync(path)) return { kind: "path", path: realpathSync(path) };
+  if (alike.size === 0 && existsSync(path)) return { kind: "path", path: realPathOf(path) };
   const [name = typed] = alike.size === 1 ? alike : [];
   return { kind: "name", name, inventory };
 }

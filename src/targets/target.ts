@@ -11,6 +11,7 @@ import { isHttp, type ServerEntry, type StdioEntry } from "../server/entry.ts";
 import { desktopEnvironment, type LaunchEnvironment } from "../server/environment.ts";
 import type { Host, Variables } from "../util/host.ts";
 import { own } from "../util/json.ts";
+import { mergeVariables } from "../util/variables.ts";
 import type { RegisteredEntry } from "./inventory.ts";
 
 const CLIENT_ONLY_REFERENCE = /\$?\{(input|file|config|command):[^}]*\}/;
@@ -37,13 +38,12 @@ export const clientLabelOf = ({ registered }: Target) =>
 /** The host without the PATH entries that lead into the working folder, as `npx` adds them. */
 export function withoutLocalPath(host: Host): Host {
   const separator = host.platform === "win32" ? ";" : ":";
-  const key = "Path" in { ...host.env } ? "Path" : "PATH";
-  const kept = (host.env[key] ?? "")
+  const kept = (mergeVariables(host.platform, host.env).PATH ?? "")
     .split(separator)
     .filter(
       (folder) => /^([A-Za-z]:)?[\\/]/.test(folder) && !/node_modules[\\/]\.bin/.test(folder),
     );
-  return { ...host, env: { ...host.env, [key]: kept.join(separator) } };
+  return { ...host, env: mergeVariables(host.platform, host.env, { PATH: kept.join(separator) }) };
 }
 
 function variablesFrom(client: Client, host: Host, cwd: string): Variables {
@@ -72,7 +72,7 @@ export function targetOfEntry(registered: RegisteredEntry, roots: ConfigRoots): 
   // A user's entry must work in any folder, and so is never started in this one.
   const elsewhere = client.runsInTerminal ? host.home : desktopEnvironment(host).cwd;
   const cwd = scope === "user" ? elsewhere : projectDir;
-  const environment = { cwd, env: variablesFrom(client, host, cwd) };
+  const environment = { cwd, env: mergeVariables(host.platform, variablesFrom(client, host, cwd)) };
   if (isHttp(entry)) return { name, entry, registered, environment };
   const local = location.wslDistro ? insideWsl(entry, location.wslDistro) : entry;
   if (!local) return "it runs on Windows";

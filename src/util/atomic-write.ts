@@ -12,12 +12,16 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { systemCodeOf } from "./errors.ts";
+import { CliError, systemCodeOf } from "./errors.ts";
 import { realPathOf } from "./files.ts";
 import { inheritedOwner, makeFolders, type Owner } from "./owner.ts";
 
 export const PRIVATE_FILE = 0o600;
 export const PRIVATE_FOLDER = 0o700;
+
+const IN_USE = /^(EPERM|EACCES|EBUSY)$/;
+const IN_USE_PATIENCE_MS = 5000;
+const IN_USE_PAUSE_MS = 50;
 
 /** Creates a file, private unless a `mode` is given, and flushes it to disk. */
 export function writeNewFile(
@@ -53,7 +57,7 @@ export function stageFile(
   const folder = join(dirname(realPath), `${prefix}${process.pid}.tmp`);
   const staged = {
     path: join(folder, "next"),
-    discard: () => rmSync(folder, { recursive: true, force: true }),
+    discard: () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }),
   };
   try {
     makeFolders(folder);
@@ -87,8 +91,36 @@ export function replaceFile(path: string, text: string | Buffer, mode?: number):
   const stats = statSync(realPath, { throwIfNoEntry: false });
   const staged = stageFile({ realPath, stats }, text, mode ?? stats?.mode ?? 0o644);
   try {
-    renameSync(staged.path, realPath);
+    renameOver(staged.path, realPath);
   } finally {
     staged.discard();
   }
+}
+
+/**
+ * Renames a file over another. Windows refuses that while a virus scanner or an editor has either one
+ * open, so there it tries for a few seconds. Gives false if `isWanted` does before an attempt.
+ */
+export function renameOver(from: string, to: string, isWanted = () => true): boolean {
+  const deadline = Date.now() + IN_USE_PATIENCE_MS;
+  while (isWanted()) {
+    try {
+      renameSync(from, to);
+      return true;
+    } catch (error) {
+      if (process.platform !== "win32" || !IN_USE.test(systemCodeOf(error) ?? "")) throw error;
+      if (Date.now() > deadline) throw inUse(to, error);
+      // A blocking pause, since Ctrl-C must not be handled in the middle of a transaction.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, IN_USE_PAUSE_MS);
+    }
+  }
+  return false;
+}
+
+function inUse(path: string, cause: unknown): CliError {
+  const message = `${path} cannot be replaced: another program has it open, or it is read-only.`;
+  return new CliError("file-in-use", message, {
+    cause,
+    hint: "Close that program, then run this again.",
+  });
 }

@@ -34,6 +34,11 @@ export function isWithin(path: string, folder: string): boolean {
   return fromFolder.split(sep)[0] !== ".." && !isAbsolute(fromFolder);
 }
 
+/** Letter case counts, except on Windows. No link is resolved. */
+export function isSamePath(one: string, other: string): boolean {
+  return relative(one, other) === "";
+}
+
 /** The nearest `name` in `dir` or a folder above it. */
 export function findUp(dir: string, name: string): string | undefined {
   const folder = folderWith(dir, [name]);

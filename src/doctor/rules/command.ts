@@ -2,6 +2,7 @@
 
 import { existsSync, lstatSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, win32 } from "node:path";
+import { behindShim, isBatchFile } from "../../server/batch-file.ts";
 import type { StdioEntry } from "../../server/entry.ts";
 import { desktopEnvironment } from "../../server/environment.ts";
 import { lastingExecutable, lastingNode } from "../../server/interpreter.ts";
@@ -11,6 +12,7 @@ import { CliError } from "../../util/errors.ts";
 import { isFile } from "../../util/files.ts";
 import type { Runtime } from "../../util/host.ts";
 import { findOnPath } from "../../util/path-lookup.ts";
+import { mergeVariables } from "../../util/variables.ts";
 import { error, type Finding, warning } from "../finding.ts";
 
 const VERSIONED = /[\\/](\.?nvm|\.?fnm\w*|\.volta|\.asdf|mise|\.pyenv|Cellar|nix[\\/]store)[\\/]/i;
@@ -99,6 +101,7 @@ export async function programFinding(
   if (!hasFolder(command)) return lookupFinding(command, target, runtime);
   const path = resolve(cwd, command);
   if (findOnPath(path, runtime.host)) {
+    if (isBatchFile(path, runtime)) return batchFileFinding(path, runtime);
     const interpreter = runtime.host.platform !== "win32" && shebangProgram(path);
     return interpreter ? lookupFinding(interpreter, target, runtime) : undefined;
   }
@@ -107,12 +110,28 @@ export async function programFinding(
   return error("command-not-found", `${path} is not an executable file.`, fix);
 }
 
+async function batchFileFinding(path: string, runtime: Runtime): Promise<Finding> {
+  return warning(
+    "command-batch-file",
+    `${path} is a batch file, which some clients cannot start.`,
+    "Make the program that it runs the command, or start it with cmd.exe /d /c call.",
+    { repair: await withoutShim(path, runtime) },
+  );
+}
+
+/** The repair that names what a package manager's batch file runs. */
+async function withoutShim(path: string, runtime: Runtime): Promise<Finding["repair"]> {
+  const line = await behindShim(path, runtime);
+  return line && ((written) => ({ ...written, ...line, args: [...line.args, ...written.args] }));
+}
+
 async function lookupFinding(program: string, target: LocalTarget, runtime: Runtime) {
   const { host } = runtime;
   const { entry, environment, registered } = target;
   const isOn = (PATH = "") => findOnPath(program, { ...host, env: { PATH } });
-  const reached = isOn(entry.env.PATH ?? environment.env.PATH ?? environment.env.Path);
-  const isSure = entry.env.PATH || !registered || registered.location.client.runsInTerminal;
+  const ownPath = mergeVariables(host.platform, entry.env).PATH;
+  const reached = isOn(ownPath ?? mergeVariables(host.platform, environment.env).PATH);
+  const isSure = ownPath || !registered || registered.location.client.runsInTerminal;
   if (reached && (isSure || isOn(desktopEnvironment(host).env.PATH))) return undefined;
 
   const named =
@@ -123,7 +142,7 @@ async function lookupFinding(program: string, target: LocalTarget, runtime: Runt
     return reached ? undefined : error("command-not-found", `${named} is not on the PATH.`, fix);
   }
   const repair =
-    entry.env.PATH && program !== entry.command ? undefined : await pinned(entry.command, runtime);
+    ownPath && program !== entry.command ? undefined : await pinned(entry.command, runtime);
   return (reached ? warning : error)(
     "command-shell-only",
     `${named} is on your shell's PATH, which ${clientLabelOf(target)} ${reached ? "may lack when it is not opened from a shell" : "does not use"}.`,
@@ -140,6 +159,7 @@ async function pinned(command: string, runtime: Runtime): Promise<Finding["repai
   const atHome = { ...runtime, host: { ...runtime.host, cwd: runtime.host.home } };
   try {
     const path = await lastingExecutable(command, atHome);
+    if (isBatchFile(path, runtime)) return await withoutShim(path, atHome);
     return withCommand(path, await pathForShebang(path, atHome));
   } catch (thrown) {
     if (thrown instanceof CliError) return undefined;

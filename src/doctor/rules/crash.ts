@@ -10,6 +10,7 @@ import { clientLabelOf, type LocalTarget } from "../../targets/target.ts";
 import { isFile, readText } from "../../util/files.ts";
 import type { Variables } from "../../util/host.ts";
 import { listed } from "../../util/text.ts";
+import { mergeVariables } from "../../util/variables.ts";
 import { error, type Finding } from "../finding.ts";
 import { firstFinding, type Rule } from "../rule.ts";
 import { argumentFinding } from "./command.ts";
@@ -95,7 +96,7 @@ async function shellVariable({ target, output, runtime, worksWith }: Crash) {
   const withheld = [...new Set(mentioned.match(/\b[A-Z][A-Z\d_]{2,}\b/g))].filter(
     (name) =>
       shell[name] &&
-      !(name in entry.env) &&
+      !(name in mergeVariables(runtime.host.platform, entry.env)) &&
       environment.env[name] !== shell[name] &&
       name !== "PWD",
   );
@@ -129,8 +130,8 @@ function setVariable({ registered, project }: LocalTarget): string {
     : "Give it with --env KEY=VALUE, here and when you install the server.";
 }
 
-function namedVariable({ target, output }: Crash) {
-  const given = { ...target.environment.env, ...target.entry.env };
+function namedVariable({ target, output, runtime }: Crash) {
+  const given = mergeVariables(runtime.host.platform, target.environment.env, target.entry.env);
   const complaint =
     /required|missing|not (set|defined)|unset|must be set|KeyError|env(ironment)? var|\bset\b/i;
   const [name] = output

@@ -7,7 +7,7 @@ import { projectAround } from "../../project/open.ts";
 import type { StdioEntry } from "../../server/entry.ts";
 import type { LocalTarget } from "../../targets/target.ts";
 import { orElse } from "../../util/errors.ts";
-import { isWithin, realPathOf } from "../../util/files.ts";
+import { isSamePath, isWithin, realPathOf } from "../../util/files.ts";
 import type { Host, Runtime } from "../../util/host.ts";
 import { shellLine } from "../../util/shell.ts";
 import { error, type Finding, warning } from "../finding.ts";
@@ -26,8 +26,8 @@ function startsProject(target: LocalTarget, project: Project): boolean {
   const modules = ["stdio", "server"].map((name) =>
     sourcePath(project, name + project.language.extension),
   );
-  return [project.language.launcher, "dist/stdio.js", ...modules].some(
-    (file) => join(project.dir, file) === script,
+  return [project.language.launcher, "dist/stdio.js", ...modules].some((file) =>
+    isSamePath(join(project.dir, file), script),
   );
 }
 

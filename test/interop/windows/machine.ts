@@ -7,13 +7,14 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join, win32 } from "node:path";
+import { basename, dirname, join, win32 } from "node:path";
 import { inject } from "vitest";
 import { sandbox, succeeds } from "../../support/sandbox.ts";
 import { FOLDERS, installPrefix, onDrive } from "./prefix.ts";
 import { installWine, startWine } from "./wine.ts";
 
 export const NODE = `${FOLDERS.node}\\node.exe`;
+const PYTHON = `${FOLDERS.python}\\python.exe`;
 /** Where `npm install -g` has put the packed CLI. */
 export const GLOBAL = "C:\\npm";
 export const BIN = `${GLOBAL}\\node_modules\\create-mcp-server\\bin\\create-mcp-server.js`;
@@ -27,6 +28,12 @@ const PATH = [
 const CERTIFICATES = "C:\\certificates.pem";
 const NETWORK_SETTING = /^((https?|no)_proxy|npm_config_registry|pip_index_url|uv_default_index)$/i;
 const TIMEOUT_MS = 300_000;
+
+/** Node's arguments for `count` clients that start an entry at once. See client.cjs. */
+export const clientArguments = (entry, calls, count = 1) => [
+  "C:\\client.cjs",
+  ...[entry, count, calls].map((value) => JSON.stringify(value)),
+];
 
 /** A Windows machine under Wine, with the packed CLI installed. Call `stop` in `afterAll`. */
 export async function startWindows() {
@@ -45,7 +52,8 @@ export async function startWindows() {
   mkdirSync(caches, { recursive: true });
   symlinkSync(caches, local("caches"));
   mkdirSync(local("jobs"));
-  copyFileSync(new URL("start.cjs", import.meta.url), local("start.cjs"));
+  for (const file of ["start.cjs", "client.cjs", "hold.py", "../../support/serve.js"])
+    copyFileSync(new URL(file, import.meta.url), local(basename(file).replace(".js", ".mjs")));
   copyFileSync(inject("run").tarball, local("cli.tgz"));
   copyFileSync(
     process.env.SSL_CERT_FILE ?? "/etc/ssl/certs/ca-certificates.crt",
@@ -107,6 +115,13 @@ function windowsSandbox(home, { start, local }, extraEnv) {
       const result = await cli(["--json", ...args], options);
       if (!result.stdout) throw new Error(`${result.command} printed no report:\n${result.all}`);
       return { ...result, report: JSON.parse(result.stdout) };
+    },
+    /** Runs Node while a file is open. It is closed that many seconds after Node wants to replace it. */
+    holding: (file, seconds, args, options) =>
+      exec(PYTHON, ["C:\\hold.py", path(file), String(seconds), NODE, ...args], options),
+    /** Starts an entry with a plain spawn, and gives the results of these tool calls. */
+    async asClient(entry, calls) {
+      return JSON.parse((await succeeds(exec(NODE, clientArguments(entry, calls)))).stdout)[0];
     },
     /** Where Linux has the file. */
     local: (file) => local(path(file)),

@@ -1,10 +1,10 @@
-import { sep } from "node:path";
 import { isInProject, selectedLocations } from "../../../clients/locations.ts";
 import { TOKEN_NAME } from "../../../project/http-access.ts";
 import { openGenerated } from "../../../project/open.ts";
 import type { ServerEntry } from "../../../server/entry.ts";
 import { hasAuthorization, withOwnToken } from "../../../targets/own-server.ts";
 import { CliError } from "../../../util/errors.ts";
+import { isWithin } from "../../../util/files.ts";
 import { shownPath } from "../../../util/text.ts";
 import type { CliContext } from "../../command.ts";
 import type { RegistrationRequest } from "../../registration-request.ts";
@@ -23,7 +23,7 @@ export async function entryToRegister(
   const { dir } = openGenerated(".", host);
   const shared = selectedLocations(request, roots)
     .flat()
-    .find((location) => isInProject(location, roots) || location.path.startsWith(dir + sep));
+    .find((location) => isInProject(location, roots) || isWithin(location.path, dir));
   if (!shared) return entry;
   throw new CliError(
     "secret-in-project",
