@@ -1,7 +1,7 @@
 // The text that a server gives a model before any tool is listed.
 
-import type { Project } from "../languages/language.ts";
-import { overlayFilesFor } from "./overlay.ts";
+import { renderTemplate } from "../draft/templates.ts";
+import { type Project, sourcePath } from "../languages/language.ts";
 
 export const DEFAULT_DESCRIPTION = "A Model Context Protocol server.";
 
@@ -29,11 +29,12 @@ export function instructionLines(name: string, description: string, apis: ApiSum
 export function updateInstructions(project: Project, before: ApiSummary[], after: ApiSummary[]) {
   const { name, draft, language } = project;
   const { description = "" } = language.packer.metadata(project);
+  const file = `instructions${language.extension}`;
+  const folder = project.record?.package ? "src/__package__" : "src";
   const render = (apis: ApiSummary[]) =>
-    overlayFilesFor(project, "instructions", {
+    renderTemplate(`${language.id}/base/${folder}/${file}.hbs`, {
       instructions: instructionLines(name, description, apis),
     });
-  const unedited = new Map(render(before));
-  for (const [path, text] of render(after))
-    if (draft.read(path) === unedited.get(path)) draft.write(path, text);
+  const path = sourcePath(project, file);
+  if (draft.read(path) === render(before)) draft.write(path, render(after));
 }

@@ -15,7 +15,6 @@ export function draftProject(answers: ProjectAnswers, host: Host): Project {
   const tools = EXAMPLE_TOOLS.filter(({ id }) => answers.tools.includes(id));
   const overlays = new Set([
     "base",
-    "instructions",
     packageManager,
     ...tools.flatMap(({ id, needs = [] }) => [id, ...needs]),
   ]);
