@@ -17,15 +17,10 @@ export async function toResult(
   toText: (output: unknown) => string = JSON.stringify,
 ): Promise<CallToolResult | InputRequiredResult> {
   if (!schema || isInputRequiredResult(returned)) return sendable(returned as CallToolResult);
+  const whole = isWholeResult(returned, schema) ? returned : undefined;
+  if (whole?.isError) return sendable(whole);
   // Checking also drops surplus keys, which would make clients reject the result.
-  const check = schema["~standard"].validate;
-  let checked = await check(returned);
-  let whole: CallToolResult | undefined;
-  if (isWholeResult(returned) && (checked.issues || !isWholeResult(checked.value))) {
-    if (returned.isError) return sendable(returned);
-    whole = returned;
-    checked = await check(whole.structuredContent);
-  }
+  const checked = await schema["~standard"].validate(whole ? whole.structuredContent : returned);
   if (checked.issues) {
     throw new Error("What run returned does not fit outputSchema", { cause: checked.issues });
   }
@@ -34,9 +29,13 @@ export async function toResult(
   return { ...sendable({ ...whole, content }), structuredContent };
 }
 
-function isWholeResult(value: unknown): value is CallToolResult {
+/** Output can look like a whole result, if its schema lists such fields. */
+function isWholeResult(value: unknown, schema: StandardSchemaWithJSON): value is CallToolResult {
   const { content, structuredContent, isError } = Object(value);
-  return Array.isArray(content) && (structuredContent !== undefined || isError === true);
+  if (!Array.isArray(content) || (structuredContent === undefined && isError !== true))
+    return false;
+  const { properties } = schema["~standard"].jsonSchema.output({ target: "draft-2020-12" });
+  return !["structuredContent", "isError"].some((name) => name in Object(properties));
 }
 
 /**

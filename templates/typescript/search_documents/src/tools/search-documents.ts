@@ -4,7 +4,7 @@ import { ToolError } from "../errors.ts";
 import { defineTool } from "../tool.ts";
 
 const EXCERPT_LENGTH = 300;
-/** How much of a long line is shown before its first match. */
+/** How much of a long line is shown before the first word. */
 const LEAD_LENGTH = 100;
 const REGEX_SYNTAX = /[$()*+.?[\\\]^{|}]/g;
 
@@ -61,13 +61,13 @@ async function* matchesIn(path: string, words: RegExp[]): AsyncGenerator<z.infer
     line += 1;
     // An accent can be part of its letter or follow it, and both must match.
     const text = raw.normalize().trim();
-    if (!words.every((word) => word.test(text))) continue;
-    yield { path, line, text: excerpt(text, Math.min(...words.map((word) => text.search(word)))) };
+    const places = words.map((word) => text.search(word));
+    if (!places.includes(-1)) yield { path, line, text: excerpt(text, places[0]) };
   }
 }
 
 /** Counts characters, some of which take two of a string's units. */
-function excerpt(text: string, match: number): string {
+function excerpt(text: string, match = 0): string {
   const before = [...text.slice(Math.max(0, match - 2 * EXCERPT_LENGTH), match)];
   const rest = [...text.slice(match, match + 2 * EXCERPT_LENGTH)];
   const lead = before.slice(-Math.max(LEAD_LENGTH, EXCERPT_LENGTH - rest.length));
