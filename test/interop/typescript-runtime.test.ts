@@ -104,7 +104,7 @@ test.each(Object.keys(ERAS))("a tool asks, is cancelled and shows an image (%s)"
     structuredContent: { width: 1 },
   });
   expect(await result("give", { what: "error" })).toMatchObject({ isError: true });
-  expect(await call(client, "started")).toEqual({ starts: 1 });
+  expect(await call(client, "started")).toMatchObject({ starts: 1 });
 });
 
 test("every request gets an answer", async () => {
@@ -175,13 +175,15 @@ describe("the lifecycle", () => {
   });
 
   test("HTTP starts up once, and cancels and answers a call that outlasts a stop", async () => {
-    const { url, logged, log, stop } = await serve(project, OPEN);
+    const { url, logged, log } = await serve(project, OPEN);
     const client = await connect(overHttp(url));
-    await call(client, "started");
-    expect(await call(client, "started")).toEqual({ starts: 1 });
+    const { pid } = await call(client, "started");
+    expect(await call(client, "started")).toMatchObject({ starts: 1 });
     const query = client.callTool({ name: "query" });
     await logged(/query started/);
-    await stop();
+    // Not through execa, which kills a process that takes five seconds to stop.
+    process.kill(pid, "SIGTERM");
+    await logged(/pool closed/);
     expect((await query).content[0].text).toContain("cancelled");
     expect(eventsIn(log())).toEqual(SHUTDOWN);
   });

@@ -97,7 +97,9 @@ function forgetEmptyOverlays(project: Project, overlays: string[]): void {
   const record = readGenerated(project);
   const isLeft = (path: string) => project.draft.peek(path) !== undefined;
   for (const overlay of overlays) {
-    const paths = Object.keys(record.files[overlay] ?? {}).filter((path) => !PACKAGE_FILE.test(path));
+    const paths = Object.keys(record.files[overlay] ?? {}).filter(
+      (path) => !PACKAGE_FILE.test(path),
+    );
     if (!paths.some(isLeft)) delete record.files[overlay];
   }
   writeGenerated(project.draft, record);

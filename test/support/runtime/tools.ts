@@ -23,7 +23,11 @@ onShutdown(async () => {
 const loose = { description: "d", outputSchema: z.looseObject({}) };
 const IMAGE = { type: "image", data: "AAAA", mimeType: "image/png" } as const;
 
-export const started = defineTool({ ...loose, name: "started", run: () => ({ starts }) });
+export const started = defineTool({
+  ...loose,
+  name: "started",
+  run: () => ({ starts, pid: process.pid }),
+});
 
 export const query = defineTool({
   ...loose,

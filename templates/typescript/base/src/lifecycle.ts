@@ -9,6 +9,7 @@ const SHUTDOWN_MS = 2500;
 const startupWork: Work[] = [];
 const shutdownWork: Work[] = [];
 const running = new Map<AbortController, Promise<unknown>>();
+let stopping = false;
 
 /** Runs once, before the first request. If it fails, the server does not start. */
 export function onStartup(work: Work): void {
@@ -26,6 +27,7 @@ export function cancellable<Result>(
   request?: AbortSignal,
 ): Promise<Result> {
   const controller = new AbortController();
+  if (stopping) controller.abort();
   const done = work(request ? AbortSignal.any([request, controller.signal]) : controller.signal);
   running.set(controller, done);
   return done.finally(() => running.delete(controller));
@@ -39,6 +41,7 @@ export function startUp(): Promise<void> {
 
 /** Gives false if any shutdown work failed or ran out of time. */
 export async function shutDown(): Promise<boolean> {
+  stopping = true;
   for (const controller of running.keys()) controller.abort();
   await within(CANCEL_MS, Promise.allSettled(running.values()));
   const succeeded = await within(SHUTDOWN_MS, runShutdownWork());

@@ -1,18 +1,22 @@
 // What both entry points need of their process. They import it before the server, to cover its modules.
 import { inspect } from "node:util";
-import { shutDown } from "../lifecycle.ts";
+import { shutDown, within } from "../lifecycle.ts";
 import { log } from "../log.ts";
 import { redact } from "../settings.ts";
+
+/** For the answers to cancelled calls. */
+const FLUSH_MS = 500;
 
 let exiting = false;
 
 /** Shuts down and exits, so that a timer or a connection that a tool left open cannot keep us alive. */
-export async function exit(status = 0): Promise<void> {
+export async function exit(status = 0, answered?: Promise<unknown>): Promise<void> {
   if (status !== 0) process.exitCode = status;
   if (exiting) return;
   exiting = true;
   if (!(await shutDown())) process.exitCode = 1;
-  // The pause lets the last answers and log lines out.
+  if (answered) await within(FLUSH_MS, answered);
+  // The pause lets the last lines of output out.
   setTimeout(() => process.exit(), 20);
 }
 

@@ -14,14 +14,10 @@ let listener: Listener | undefined;
 /** Lets the running calls finish for a while. Exiting cancels any that are left. */
 async function stop(): Promise<void> {
   log.info("stopping");
-  const drained =
-    !listener ||
-    (await within(
-      GRACE_MS,
-      listener.stop().then(() => true),
-    ));
-  if (!drained) log.error("stopped with calls still running");
-  await exit(drained ? 0 : 1);
+  const answered = Promise.resolve(listener?.stop()).then(() => true);
+  const isInTime = await within(GRACE_MS, answered);
+  if (!isInTime) log.error("stopped with calls still running");
+  await exit(isInTime ? 0 : 1, answered);
 }
 
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, stop);
