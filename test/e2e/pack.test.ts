@@ -155,6 +155,7 @@ test("a TypeScript bundle leaves out what Git ignores, unless package.json names
     "docs/example.txt",
     "docs/kept.pem",
     "launch.js",
+    "launcher.js",
     "package.json",
   ]);
 });
