@@ -27,6 +27,7 @@ export function draftProject(answers: ProjectAnswers, host: Host): Project {
     has: Object.fromEntries([...overlays].map((overlay) => [overlay, true])),
     commands: language.commands(packageManager, host.platform),
     instructions: instructionLines(answers.name, answers.description),
+    hasNonAsciiWindowsPath: host.platform === "win32" && /\P{ASCII}/u.test(dir),
     record: NEW_RECORD,
   };
   const draft = new Draft(dir, { blank: true });

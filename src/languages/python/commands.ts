@@ -14,10 +14,12 @@ export function pythonProgram(program: string, manager: string, platform: NodeJS
 export function pythonCommands(manager: string, platform: NodeJS.Platform): ProjectCommands {
   const run = (program: string) => pythonProgram(program, manager, platform);
   const python = platform === "win32" ? "py" : "python3";
+  // On Windows, Python before 3.12.4 cannot start with an editable install whose path is not ASCII.
+  const project = platform === "win32" ? "." : "-e .";
   const withPip = [
     `${python} -m venv .venv`,
     `${run("pip")} install -U pip`,
-    `${run("pip")} install -e . --group dev`,
+    `${run("pip")} install ${project} --group dev`,
   ];
   return {
     install: manager === "uv" ? "uv sync" : shellSequence(withPip, platform),

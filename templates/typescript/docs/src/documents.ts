@@ -1,10 +1,11 @@
 import { createReadStream, existsSync } from "node:fs";
 import { readdir, readlink, realpath, stat } from "node:fs/promises";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { ToolError } from "./errors.ts";
 import { PROJECT_ROOT } from "./settings.ts";
 
 const DOCS = join(PROJECT_ROOT, "docs");
+const DOCS_PREFIX = /^(\.[\\/])?docs([\\/]|$)/i;
 const MAX_LINK_HOPS = 40;
 /** A hidden file or folder, or a file of settings such as prod.env or prod.env.bak. */
 const PRIVATE = /(^|[\\/])\.|\.env($|[\\/.~])/i;
@@ -13,13 +14,14 @@ const PRIVATE = /(^|[\\/])\.|\.env($|[\\/.~])/i;
 export async function findDocument(path: string): Promise<string> {
   const root = await followLinks(DOCS);
   const inside = (file: string) => {
-    if (file !== root && !file.startsWith(root + sep))
+    const fromRoot = relative(root, file);
+    if (fromRoot.split(sep)[0] === ".." || isAbsolute(fromRoot))
       throw new ToolError("Path escapes allowed root");
-    if (PRIVATE.test(relative(root, file))) throw new ToolError("File not found");
+    if (PRIVATE.test(fromRoot)) throw new ToolError("File not found");
     return file;
   };
   // People write both example.txt and docs/example.txt.
-  const name = existsSync(join(root, "docs")) ? path : path.replace(/^(\.\/)?docs(\/|$)/, "./");
+  const name = path.replace(DOCS_PREFIX, (typed) => (existsSync(join(root, typed)) ? typed : "./"));
   const file = inside(await followLinks(inside(resolve(root, name))));
   const stats = await stat(file).catch(() => undefined);
   if (!stats) throw new ToolError("File not found");

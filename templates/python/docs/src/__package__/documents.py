@@ -12,6 +12,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from .settings import PROJECT_ROOT
 
 DOCS = (PROJECT_ROOT / "docs").resolve()
+DOCS_PREFIX = re.compile(r"^(\.[\\/])?docs([\\/]|$)", re.IGNORECASE)
 
 PRIVATE = re.compile(r"^\.|\.env($|[.~])", re.IGNORECASE)
 """The name of a hidden file or folder, or of a file of settings such as prod.env.bak."""
@@ -22,7 +23,7 @@ def find_document(path: str) -> Path:
     if "\0" in path:
         raise ToolError("File not found")
     # People write both example.txt and docs/example.txt.
-    name = path if (DOCS / "docs").exists() else re.sub(r"^(\./)?docs(/|$)", "./", path)
+    name = DOCS_PREFIX.sub(lambda typed: typed[0] if (DOCS / typed[0]).exists() else "./", path)
     file = inside_docs(os.path.realpath(inside_docs(os.path.normpath(DOCS / name))))
     if not os.path.exists(file):
         raise ToolError("File not found")
