@@ -5,7 +5,7 @@ import { sandbox, succeeds } from "../support/sandbox.ts";
 const LANGUAGES = {
   typescript: {
     ping: "src/tools/ping.ts",
-    importer: ["src/mine.ts", 'import "./tools/ping.ts";\n'],
+    importer: ["src/mine.ts", 'import { ping } from "./features.ts";\n'],
     second: 'export const pong = defineTool({ name: "pong" });\n',
     comment: "// Mine.\n",
   },

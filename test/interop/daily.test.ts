@@ -1,8 +1,8 @@
 // `add setting`, `add ci` and `remove`, checked by the project's own tools and by actionlint.
 
 import { join } from "node:path";
+import { load } from "js-yaml";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 import { installOnce, uv, withPath } from "./support.ts";
 
@@ -32,7 +32,7 @@ test.each([
       (file) => `top/.github/workflows/${file}`,
     );
     await succeeds(box.exec(await actionlint(), files));
-    const { permissions, jobs } = parse(box.read(files[1]));
+    const { permissions, jobs } = load(box.read(files[1]));
     expect(permissions).toEqual({ contents: "read" });
     expect(jobs.check.defaults.run["working-directory"]).toBe("my servers/a: b");
     expect(jobs.check.steps).toContainEqual({ run: install });
@@ -53,7 +53,7 @@ test.each(["npm", "uv"])(
     await succeeds(
       box.cli(["my-p", "--tools", "all", "--with", "ci", "--package-manager", manager]),
     );
-    const { steps } = parse(box.read("my-p/.github/workflows/ci.yml")).jobs.check;
+    const { steps } = load(box.read("my-p/.github/workflows/ci.yml")).jobs.check;
     const commands = steps.flatMap(({ run }) => run ?? []);
     const run = (lines) => succeeds(box.exec("sh", ["-ec", lines.join("\n")], { cwd: "my-p" }));
 

@@ -210,3 +210,13 @@ test("too many operations bring a searchable picker, then the address and the ke
   expect(readdirSync(box.path("shop/src/tools"))).toEqual(["get-things37.ts"]);
   expect(box.read("shop/.env")).toBe('SHOP_TOKEN="hunter2"\n');
 });
+
+test("remove asks before it deletes an edited file, even under --yes", async () => {
+  const box = sandbox();
+  await succeeds(box.cli(["p", "--no-install"]));
+  const file = box.write("p/src/tools/ping.ts", `${box.read("p/src/tools/ping.ts")}// Mine.\n`);
+  const remove = await terminal(box, ["remove", "tool", "ping", "--yes"], "p");
+  await remove.answer("Delete anyway?", "y");
+  await remove.shows("status 0");
+  expect(box.exists(file)).toBe(false);
+});

@@ -15,7 +15,8 @@ const MAX_LINES = 800;
 const MAX_LINE_LENGTH = 240;
 
 const PRIVATE_NAME = /^(?!\.env\.example$)(?:.*\.env|\.env[.~].*)$/i;
-const LOCK_FILE = /(?:\.lock|-lock\.(?:json|yaml))$/;
+/** Lock files, and our own record of hashes. */
+const MACHINE_FILE = /(?:\.lock|-lock\.(?:json|yaml)|^\.create-mcp-server\.json)$/;
 
 const COLOURS: Record<string, "green" | "red" | "cyan"> = { "+": "green", "-": "red", "@": "cyan" };
 
@@ -51,7 +52,7 @@ function bodyOf(change: FileChange, mask: Mask): string[] {
   if (change.private || PRIVATE_NAME.test(name)) return ["(Not shown, since it holds secrets.)"];
   const [before, after] = [plainText(change.before), plainText(change.after)];
   const options = { context: 3, maxEditLength: MAX_CHANGED_LINES };
-  const patch = LOCK_FILE.test(name)
+  const patch = MACHINE_FILE.test(name)
     ? undefined
     : structuredPatch("", "", before, after, "", "", options);
   if (!patch)

@@ -46,7 +46,7 @@ function inOrder(a: string, b: string): number {
 
 const specifierOf = (source: string) => source.replace(/^src\//, "./");
 
-function exportsOf(text: string): Map<string, string> {
+export function exportsOf(text: string): Map<string, string> {
   return new Map(
     [...text.matchAll(EXPORT)].flatMap(([, names = "", from = ""]) =>
       (names.match(/[\w$]+(?=\s*(,|$))/g) ?? []).map((name) => [name, from] as const),
