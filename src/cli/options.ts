@@ -44,6 +44,7 @@ const envOption = {
 export const REGISTER_OPTIONS = {
   client: clientOption("register it in these"),
   scope: scopeOption("user (the default), project or local"),
+  portable: { description: "write a project entry that works in any clone" },
   env: envOption,
   public: {
     value: "<name>",

@@ -59,7 +59,7 @@ export async function planRegistration(
   const cleared = [...(request.cleared ?? []), ...confirmedPublic];
   refuseDeclaredSecrets(context, request, cleared);
   context.redactor.allow([name, projectDir, ...publicValues(entry, cleared)]);
-  const server: GivenServer = { entry, references, cleared };
+  const server: GivenServer = { entry, references, cleared, portable: request.portable };
   const all = await planInstall(name, server, request, roots);
   if (request.dryRun) return { projectDir, changes: all };
   const declined = [...(earlier?.declined ?? [])];

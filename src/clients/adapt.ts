@@ -5,6 +5,7 @@ import type { Fields } from "../util/json.ts";
 import { type GivenServer, withoutSecrets } from "./committed.ts";
 import { unsafeTextIn } from "./expansion.ts";
 import type { ConfigLocation, SharedLocation } from "./locations.ts";
+import { portableEntry } from "./portable.ts";
 import type { ConfigRoots } from "./roots.ts";
 import { inlined, toFields, valuesOf } from "./shape.ts";
 
@@ -29,9 +30,14 @@ export function adapt(
   const [location] = locations;
   const { shape, expansion, wslDistro } = location;
   const server = withoutSecrets(name, given, location, roots);
+  if (given.portable && !isHttp(server.entry)) {
+    server.entry = portableEntry(server.entry, given.portable, location, roots);
+  }
+  const root = given.portable && location.client.portableRoot;
+  const ownVariable = typeof root === "object" ? root.variable : "";
   for (const reader of locations) {
     refuseUnsupported(server.entry, reader);
-    refuseExpandable(server.entry, reader, roots.host.platform);
+    refuseExpandable(server.entry, reader, roots.host.platform, ownVariable);
   }
   const variables = Object.values(server.references).map(({ variable }) => variable);
   if (shape.namesVariables) return { fields: toFields(server, shape), variables };
@@ -63,6 +69,7 @@ function refuseExpandable(
   entry: ServerEntry,
   location: ConfigLocation,
   platform: NodeJS.Platform,
+  ownVariable: string,
 ): void {
   const line = isHttp(entry)
     ? [["The URL", entry.url]]
@@ -76,7 +83,7 @@ function refuseExpandable(
     text,
   ]);
   for (const [part, text = ""] of [...line, ...values]) {
-    const found = unsafeTextIn(text, location.expansion, platform);
+    const found = unsafeTextIn(text.replace(ownVariable, ""), location.expansion, platform);
     if (!found) continue;
     throw new CliError(
       "would-expand",

@@ -78,6 +78,13 @@ export interface Client {
   startupTimeout?: { ms: number; setting: string; chosenMs(entry: Fields, host: Host): number };
   /** Whether it is running now, and would write this file back from memory. */
   wouldOverwrite?(location: ConfigPath, host: Host): boolean;
+  /**
+   * How a portable entry finds the project's folder: by the client's variable for it, or by asking
+   * Git, where the client starts servers in that folder or any below it.
+   */
+  portableRoot?: { variable: string } | "git";
+  /** Whether macOS is known to deny its servers folders such as ~/Documents. */
+  needsFolderAccess?: boolean;
   /** What the user must do for the client to load a changed config. */
   reload: string;
   /** What it asks before it starts a server. */

@@ -8,6 +8,7 @@ import { findUp, realPathOf } from "../util/files.ts";
 import { shellLine } from "../util/shell.ts";
 import { listed } from "../util/text.ts";
 import { type ConfigLocation, isInProject, knownLocationsOf } from "./locations.ts";
+import type { Portable } from "./portable.ts";
 import type { ConfigRoots } from "./roots.ts";
 import { type Doubt, doubtsOf } from "./secrets.ts";
 import { type Server, valuesOf, withValues } from "./shape.ts";
@@ -15,6 +16,8 @@ import { type Server, valuesOf, withValues } from "./shape.ts";
 export interface GivenServer extends Server {
   /** The names and values that the person says are public. */
   cleared?: string[];
+  /** Set where the entry is to work in any clone. */
+  portable?: Portable;
 }
 
 /** A project's file, or any file in a repository that is not where the client keeps its own. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { type Fields, isFields, sameData } from "../util/json.ts";
+import type { Portable } from "./portable.ts";
 import { flattened, namesSetBy, type Shape, URL_KEYS } from "./shape.ts";
 
 /** Keys that always come from the new entry. */
@@ -25,7 +26,7 @@ interface Merged {
 }
 
 /** A new entry over an old one of the same name. Gives the old one itself if they agree. */
-export function merge(old: unknown, fresh: Fields, shape: Shape): Merged {
+export function merge(old: unknown, fresh: Fields, shape: Shape, portable?: Portable): Merged {
   if (!isFields(old)) return { fields: fresh, kept: [], dropped: [] };
   const former = flattened(old);
   const foreign = foreignKeys(former, fresh);
@@ -35,6 +36,7 @@ export function merge(old: unknown, fresh: Fields, shape: Shape): Merged {
     if (foreign.includes(key) || (key === "cwd" && isGone(String(value)))) merged.dropped.push(key);
     else keep(merged, [key, value], fresh, shape);
   }
+  if (portable) dropLocalPaths(merged, shape);
   passAllThroughWsl(merged.fields);
   const agrees = sameData(essentials(former), essentials(merged.fields));
   return agrees ? { fields: old, kept: [], dropped: [] } : merged;
@@ -59,6 +61,19 @@ function keep(merged: Merged, [key, value]: [string, unknown], fresh: Fields, sh
     merged.fields[key] = value;
     merged.kept.push(key);
   }
+}
+
+/** The old entry's PATH and absolute working folder would tie a portable entry to this machine. */
+function dropLocalPaths(merged: Merged, { envKey }: Shape): void {
+  const { fields } = merged;
+  const drop = (label: string, holder: Fields, key: string) => {
+    if (!merged.kept.includes(label) || !isAbsolute(String(holder[key]))) return;
+    delete holder[key];
+    merged.kept = merged.kept.filter((other) => other !== label);
+    merged.dropped.push(label);
+  };
+  drop("cwd", fields, "cwd");
+  drop(`${envKey}.PATH`, fields[envKey] as Fields, "PATH");
 }
 
 /** Whether a working folder no longer exists, as after its project has moved. */

@@ -4,6 +4,7 @@ import type { EntryEdit } from "../config/write.ts";
 import { CliError, UsageError } from "../util/errors.ts";
 import { type Fields, own } from "../util/json.ts";
 import { adapt } from "./adapt.ts";
+import type { GivenServer } from "./committed.ts";
 import { entriesOf } from "./entries.ts";
 import { skippedReferenceIn } from "./expansion.ts";
 import { readAll } from "./inventory.ts";
@@ -18,7 +19,7 @@ import {
 import { merge } from "./merge.ts";
 import { serverNameProblem } from "./names.ts";
 import type { ConfigRoots } from "./roots.ts";
-import { fromFields, type Server } from "./shape.ts";
+import { fromFields } from "./shape.ts";
 
 /** What is to happen to one entry in one file. */
 export interface ConfigChange extends EntryEdit {
@@ -33,7 +34,7 @@ export interface ConfigChange extends EntryEdit {
 /** Reads and checks every file, and writes none. */
 export async function planInstall(
   name: string,
-  server: Server,
+  server: GivenServer,
   selection: ClientSelection,
   roots: ConfigRoots,
 ): Promise<ConfigChange[]> {
@@ -56,7 +57,11 @@ export async function planInstall(
     if (config.rejection) throw config.rejection;
     await refuseHidingBareServers(config, locations);
     const old = replaceableEntry(config, locations[0], name);
-    const { fields: entry, kept, dropped } = merge(old, fields, locations[0].shape);
+    const {
+      fields: entry,
+      kept,
+      dropped,
+    } = merge(old, fields, locations[0].shape, server.portable);
     refuseSkippedReference(name, entry, locations[0]);
     const action = actionFor(old, entry);
     changes.push(checked({ config, name, entry, locations, action, kept, dropped, variables }));

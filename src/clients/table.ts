@@ -25,6 +25,8 @@ const BY_TIMEOUT = {
   chosenMs: (entry: Fields) => Number(entry.timeout),
 };
 
+const WORKSPACE_FOLDER = { variable: `\${workspaceFolder}` };
+
 const ROWS: Record<ClientId, Omit<Client, "id">> = {
   "claude-desktop": {
     label: "Claude Desktop",
@@ -35,6 +37,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     wslDistro: wslDistroOf,
     logs: desktopLog,
     wouldOverwrite: desktopIsRunning,
+    needsFolderAccess: true,
     reload: "Open Claude Desktop. If it is running, quit it fully first.",
   },
   "claude-code": {
@@ -61,6 +64,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
       setting: "the variable MCP_TIMEOUT",
       chosenMs: (_, { env }) => Number(env.MCP_TIMEOUT),
     },
+    portableRoot: "git",
     reload: "Start a new Claude Code session.",
     approval: { project: "Trust the folder and approve the server when it asks." },
   },
@@ -75,6 +79,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     longestToolName: (server) => 60 - server.length,
     readsEnvFile: true,
     logs: () => ({ advice: "open the Output panel and choose MCP Logs" }),
+    portableRoot: WORKSPACE_FOLDER,
     reload: "Restart Cursor.",
     approval: { project: "Enable the server in its MCP settings." },
   },
@@ -96,6 +101,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     acceptsUnquotedValues: true,
     readsEnvFile: true,
     logs: () => ({ advice: "run MCP: List Servers, choose the server, then Show Output" }),
+    portableRoot: WORKSPACE_FOLDER,
     reload: "Reload the VS Code window.",
     approval: { user: "Trust the server when it asks.", project: "Trust the server when it asks." },
   },
@@ -124,6 +130,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
       chosenMs: (entry) =>
         Number(entry.startup_timeout_sec) * 1000 || Number(entry.startup_timeout_ms),
     },
+    portableRoot: "git",
     reload: "Start a new Codex session.",
     approval: { project: "Trust the folder when it asks." },
   },
@@ -147,6 +154,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     inherits: "all but secrets",
     logs: () => ({ advice: "run gemini --debug" }),
     startupTimeout: { ms: 600_000, ...BY_TIMEOUT },
+    portableRoot: "git",
     reload: "Start a new Gemini CLI session.",
     approval: {
       user: "It starts servers only in a folder that you trust.",
@@ -168,6 +176,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
     runsInTerminal: true,
     inherits: "all",
     logs: ({ host }) => at(files.copilotHome(host), "logs"),
+    portableRoot: "git",
     reload: "Start a new Copilot CLI session.",
     approval: { project: "Trust the folder when it asks." },
   },
@@ -201,6 +210,7 @@ const ROWS: Record<ClientId, Omit<Client, "id">> = {
       setting: BY_TIMEOUT.setting,
       chosenMs: ({ timeout }) => Number(own(timeout, "startup") ?? timeout),
     },
+    portableRoot: "git",
     reload: "Start a new opencode session.",
   },
   zed: {

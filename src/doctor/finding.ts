@@ -18,6 +18,7 @@ export const CODES = [
   "path-relative",
   "path-tilde",
   "path-missing",
+  "path-protected",
   "interpreter-gone",
   "node-too-old",
   "python-wrong",

@@ -37,6 +37,8 @@ export interface Language {
   /** Throws unless the programs that an install needs are on this machine. */
   requirePackageManager(name: string, runtime: Runtime): Promise<void>;
   commands(packageManager: string, platform: NodeJS.Platform): ProjectCommands;
+  /** How any machine starts this entry: a program on the PATH, and paths inside the project. */
+  portableCommand(project: Project, entry: StdioEntry): Pick<StdioEntry, "command" | "args">;
   /** The project's own formatter: a file that shows it to be installed, and how to run it. */
   formatter(dir: string, host: Host): { file: string; command: string; args: string[] };
 

@@ -72,6 +72,8 @@ const FORMS = [
   /^\d{4}-\d\d-\d\d(?:-preview)?$/,
   /^(?:[a-z]{2}[_-][A-Z]{2}|C)(?:\.(?:UTF-8|utf8))?$/,
   /^[a-z]{2,12}-(?:north|south|east|west|central){1,2}-?\d$/,
+  // The Git alias in a portable entry.
+  /^alias\.from-root=![\w.+-]{1,24}$/,
   // A time zone.
   /^(?:Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US)\/[A-Z][\w/+-]{1,30}$/,
   // A host name.

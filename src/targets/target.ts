@@ -3,6 +3,7 @@ import { parseEnv } from "node:util";
 import type { Client } from "../clients/client.ts";
 import { expand } from "../clients/expansion.ts";
 import { launchOf } from "../clients/launch.ts";
+import { behindGit } from "../clients/portable.ts";
 import type { ConfigRoots } from "../clients/roots.ts";
 import type { Project } from "../languages/language.ts";
 import { envFileText } from "../secrets/env-file.ts";
@@ -74,7 +75,7 @@ export function targetOfEntry(registered: RegisteredEntry, roots: ConfigRoots): 
   const cwd = scope === "user" ? elsewhere : projectDir;
   const environment = { cwd, env: mergeVariables(host.platform, variablesFrom(client, host, cwd)) };
   if (isHttp(entry)) return { name, entry, registered, environment };
-  const local = location.wslDistro ? insideWsl(entry, location.wslDistro) : entry;
+  const local = location.wslDistro ? insideWsl(entry, location.wslDistro) : behindGit(entry, cwd);
   if (!local) return "it runs on Windows";
   const env = { ...envFileValues(registered, cwd, roots), ...local.env };
   const folder = local.cwd && { cwd: resolve(cwd, local.cwd) };

@@ -1,5 +1,6 @@
 // The vendors' own programs, logged out and with no network, connect to what we registered.
 
+import { renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -54,6 +55,7 @@ const CLIENTS = {
   },
   gemini: {
     spec: "@google/gemini-cli@0.72.0",
+    readsFromSubfolder: false,
     prepare(box) {
       const settings = {
         privacy: { usageStatisticsEnabled: false },
@@ -79,14 +81,14 @@ const CLIENTS = {
       const quiet = "check_for_update_on_startup = false\n[analytics]\nenabled = false";
       box.write(box.fileOf("codex"), `# mine\n${quiet}\n${trust}\n`);
     },
-    connected: (start, box) =>
+    connected: (start, cwd) =>
       converse(
         start(["app-server"], { stdin: "pipe" }),
         (text) => `${text}\n`,
         async (call, send) => {
           await call("initialize", { clientInfo: { name: "test", version: "0" } });
           send({ method: "initialized" });
-          const { thread } = await call("thread/start", { cwd: box.work });
+          const { thread } = await call("thread/start", { cwd });
           const { data } = await call("mcpServerStatus/list", { threadId: thread.id });
           return data.filter(({ serverInfo }) => serverInfo).map(({ name }) => name);
         },
@@ -100,7 +102,7 @@ const CLIENTS = {
         JSON.stringify({ trustedFolders: [box.work] }),
       );
     },
-    connected: (start, box) =>
+    connected: (start, cwd) =>
       converse(
         start(["--headless", "--stdio", "--no-auto-login"], { stdin: "pipe" }),
         (text) => `Content-Length: ${Buffer.byteLength(text)}\r\n\r\n${text}`,
@@ -108,7 +110,7 @@ const CLIENTS = {
           const sessionId = crypto.randomUUID();
           await call("session.create", {
             sessionId,
-            workingDirectory: box.work,
+            workingDirectory: cwd,
             enableConfigDiscovery: true,
           });
           for (;;) {
@@ -152,8 +154,51 @@ describe.runIf(process.platform === "linux")("real clients", () => {
       await install("--name", "broken", "--no-verify", ...NEEDS_KEY.with(-1, "ABSENT_KEY"));
       await install("--name", "locked-out", ...REMOTE);
 
-      const connected = await client.connected((...args) => isolated(box, program, ...args), box);
+      const connected = await client.connected(
+        (...args) => isolated(box, program, ...args),
+        box.work,
+      );
       expect(connected.sort()).toEqual(["in-python", "in-typescript", "remote", "secret"]);
+    });
+  });
+
+  describe("portable entries", () => {
+    const origin = sandbox();
+    const ids = Object.keys(CLIENTS);
+    let env = {};
+
+    beforeAll(async () => {
+      env = withPath(await uv());
+      const git = (...args) => succeeds(origin.exec("git", args));
+      await git("init", "--quiet");
+      for (const language of ["typescript", "python"]) {
+        const folder = `apps/my ${language}`;
+        await succeeds(origin.cli(["create", folder, "--yes", "--language", language], { env }));
+        await succeeds(
+          origin.cli(["install", folder, "--portable", "--client", ids.join()], { env }),
+        );
+      }
+      await git("add", ".");
+      await git("-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "-m", "Add");
+      // Nothing may be found at the old path.
+      renameSync(origin.work, origin.path("../moved"));
+    });
+
+    test.each(Object.entries(CLIENTS))("%s connects in a clone", async (id, client) => {
+      const program = join(await npmTool(client.spec), client.program ?? id);
+      const box = clientBox(env);
+      await succeeds(box.exec("git", ["clone", origin.path("../moved"), "."]));
+      // The client has no network, so the dependencies come first.
+      const modules = "apps/my typescript/node_modules";
+      symlinkSync(origin.path("../moved", modules), box.path(modules));
+      await succeeds(box.exec("uv", ["sync"], { cwd: "apps/my python" }));
+      client.prepare(box);
+      for (const folder of client.readsFromSubfolder === false ? ["."] : [".", "apps"]) {
+        const cwd = box.path(folder);
+        const start = (args, options) => isolated(box, program, args, { ...options, cwd });
+        const connected = await client.connected(start, cwd);
+        expect([folder, connected.sort()]).toEqual([folder, ["my-python", "my-typescript"]]);
+      }
     });
   });
 

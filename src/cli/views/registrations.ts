@@ -1,12 +1,15 @@
+import { isAbsolute } from "node:path";
 import type { ClientId, Scope } from "../../clients/ids.ts";
 import { labelsOf, neighboursOf } from "../../clients/locations.ts";
 import { type ConfigChange, needsWrite } from "../../clients/plan.ts";
+import { protectedFolderAdvice } from "../../clients/protected-folders.ts";
 import type { ConfigRoots } from "../../clients/roots.ts";
 import { maskedFields } from "../../clients/secrets.ts";
-import { isDisabled } from "../../clients/shape.ts";
+import { fromFields, isDisabled } from "../../clients/shape.ts";
 import { type ConfigFile, loadFormat } from "../../config/config.ts";
 import type { EntryEdit } from "../../config/write.ts";
 import { MASK } from "../../secrets/redact.ts";
+import { isHttp } from "../../server/entry.ts";
 import type { Host } from "../../util/host.ts";
 import { differingKeys, type Fields, isFields, own } from "../../util/json.ts";
 import { listed, printable, shownPath } from "../../util/text.ts";
@@ -66,10 +69,7 @@ function notesOn(change: ConfigChange, roots: ConfigRoots): string[] {
     kept.length > 0 && `Kept from the old entry: ${kept.join(", ")}.`,
     dropped.length > 0 && `Dropped, as meant for the old command or host: ${dropped.join(", ")}.`,
     variables.length > 0 && `It refers to ${listed(variables)} by name, and holds no value.`,
-    locations[0].scope === "project" &&
-      entry?.command !== undefined &&
-      written &&
-      "Its paths are this machine's. On another, run install again with --force.",
+    written && pathsNote(change, roots.host),
     isDisabled(entry) && "The entry is marked as disabled, and stays so.",
     written && config.hasByteOrderMark && "Its byte-order mark goes, as some clients reject one.",
     written &&
@@ -80,6 +80,18 @@ function notesOn(change: ConfigChange, roots: ConfigRoots): string[] {
       "It is on the Windows side, and starts the server with wsl.exe.",
   ];
   return notes.filter((note) => typeof note === "string");
+}
+
+/** Where the entry's paths will and will not work. */
+function pathsNote({ entry: fields, locations: [location] }: ConfigChange, host: Host) {
+  const entry = fromFields(fields, location.shape)?.entry;
+  if (!entry || isHttp(entry)) return undefined;
+  const advice = protectedFolderAdvice(entry, location.client, host);
+  if (advice) return `${advice.message} ${advice.fix}`;
+  if (location.scope !== "project") return undefined;
+  return isAbsolute(entry.command)
+    ? "Its paths are this machine's. For an entry to commit, run install with --portable --force."
+    : "It works in any clone, once the server's dependencies are installed there.";
 }
 
 const PHRASES = {

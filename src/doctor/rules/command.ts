@@ -131,7 +131,9 @@ async function lookupFinding(program: string, target: LocalTarget, runtime: Runt
   const isOn = (PATH = "") => findOnPath(program, { ...host, env: { PATH } });
   const ownPath = mergeVariables(host.platform, entry.env).PATH;
   const reached = isOn(ownPath ?? mergeVariables(host.platform, environment.env).PATH);
-  const isSure = ownPath || !registered || registered.location.client.runsInTerminal;
+  // A full path would be wrong in a project's file, which other machines read too.
+  const { scope, client } = registered?.location ?? {};
+  const isSure = ownPath || !client || client.runsInTerminal || scope === "project";
   if (reached && (isSure || isOn(desktopEnvironment(host).env.PATH))) return undefined;
 
   const named =

@@ -2,10 +2,11 @@
 
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
+import { protectedFolderAdvice } from "../../clients/protected-folders.ts";
 import type { HttpEntry } from "../../server/entry.ts";
 import { isLocal, type LocalTarget, type Target } from "../../targets/target.ts";
 import type { Runtime } from "../../util/host.ts";
-import { error, type Finding, isError } from "../finding.ts";
+import { error, type Finding, isError, warning } from "../finding.ts";
 import { allFindings, firstFinding, type Rule } from "../rule.ts";
 import { argumentFinding, commandWithArguments, hasFolder, programFinding } from "./command.ts";
 import { mainPathOf, pathFindings } from "./paths.ts";
@@ -23,7 +24,7 @@ const BLOCKING_RULES: Rule<Launch>[] = [
   ({ target: { entry } }) => argumentFinding(entry, (arg) => arg === mainPathOf(entry)),
 ];
 
-const LAUNCH_RULES: Rule<Launch>[] = [programAndPaths];
+const LAUNCH_RULES: Rule<Launch>[] = [programAndPaths, protectedFolder];
 
 export async function launchFindings(target: Target, runtime: Runtime): Promise<Finding[]> {
   if (!isLocal(target)) return invalidUrl(target.entry as HttpEntry);
@@ -52,4 +53,10 @@ async function programAndPaths({ target, runtime }: Launch): Promise<Finding[]> 
   const program = await programFinding(target, runtime);
   const isRepeat = hasWrongPath && program?.code === "path-missing";
   return program && !isRepeat ? [program, ...paths] : paths;
+}
+
+function protectedFolder({ target: { entry, registered }, runtime }: Launch) {
+  const advice =
+    registered && protectedFolderAdvice(entry, registered.location.client, runtime.host);
+  return advice && warning("path-protected", advice.message, advice.fix);
 }

@@ -10,6 +10,7 @@ import { PYPROJECT, PYTHON_LAUNCHER, pyprojectData } from "./manifest.ts";
 import { pythonTemplateValues } from "./new-project.ts";
 import { defaultPythonManager, detectPythonProject, openPythonProject } from "./open.ts";
 import { pythonPacker } from "./pack.ts";
+import { portablePythonCommand } from "./portable.ts";
 import { pythonSettings } from "./settings.ts";
 import { findPython, venvProgram } from "./venv.ts";
 
@@ -44,6 +45,7 @@ export const python: Language = {
     else requireTool(name, runtime);
   },
   commands: pythonCommands,
+  portableCommand: portablePythonCommand,
   formatter(dir, host) {
     const ruff = venvProgram(join(dir, ".venv"), "ruff", host);
     return { file: ruff, command: ruff, args: ["format", "--no-cache"] };

@@ -48,6 +48,7 @@ export const typescript: Language = {
       inspect: run("inspect"),
     };
   },
+  portableCommand: (_, { args }) => ({ command: "node", args }),
   formatter(dir, host) {
     const file = join(dir, "node_modules", "@biomejs", "biome", "bin", "biome");
     return {

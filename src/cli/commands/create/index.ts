@@ -8,6 +8,7 @@ import { initRepository } from "../../../util/git.ts";
 import { NAME } from "../../../util/self.ts";
 import { counted, shownPath } from "../../../util/text.ts";
 import type { CliContext, CommandSpec } from "../../command.ts";
+import { withPortableScope, withShellPath } from "../../portable.ts";
 import { applyRegistration, planRegistration, previewRegistration } from "../../register.ts";
 import { awaitInstall, verifyWithProgress } from "../../steps.ts";
 import { showChanges } from "../../views/changes.ts";
@@ -30,8 +31,9 @@ export const command: CommandSpec = {
 async function create(
   context: CliContext,
   typedDir: string | undefined,
-  flags: CreateFlags,
+  typedFlags: CreateFlags,
 ): Promise<Report> {
+  const flags = withPortableScope(typedFlags);
   checkFlags(flags);
   const addons = requestedAddons(flags);
   context.ui.intro(NAME);
@@ -104,7 +106,10 @@ async function finish(
   if (install)
     await awaitInstall(context, project, () => install.finished).finally(() => folder.write(files));
   await folder.including(() => finishAddons(context, project, plan.results));
-  const verification = install && (await verifyWithProgress(context, request.entry));
+  const tried = request.portable ? withShellPath(request.entry, context.host) : request.entry;
+  const verification = install && (await verifyWithProgress(context, tried));
+  // From here the repository must really be there.
+  request.portable &&= {};
 
   // Planned again, since the files may have changed, and a repository changes the local scope's key.
   const registration = await planRegistration(context, request, plan.registration);

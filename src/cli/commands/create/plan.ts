@@ -4,6 +4,7 @@ import type { Project, ProjectAnswers } from "../../../languages/language.ts";
 import { draftProject } from "../../../project/new-project.ts";
 import type { StdioEntry } from "../../../server/entry.ts";
 import type { CliContext } from "../../command.ts";
+import { askIfPortable, portableProjectEntry } from "../../portable.ts";
 import { secretsAmongVariables } from "../../project-secrets.ts";
 import { chooseClients, planRegistration, type RegistrationPlan } from "../../register.ts";
 import type { RegistrationRequest } from "../../registration-request.ts";
@@ -67,7 +68,7 @@ export async function planClients(
   const entry = { ...(await project.entry(context)), env: Object.fromEntries(env) };
   // The launcher's path is public, whatever the new folder is called.
   const cleared = [...(flags.public ?? []), ...entry.args];
-  const request = {
+  const request: CreatePlan["request"] = {
     name: project.name,
     entry,
     clients,
@@ -77,6 +78,15 @@ export async function planClients(
     force,
     dryRun,
   };
+  const bare = () => portableProjectEntry(project, entry);
+  if (
+    clients.length > 0 &&
+    (flags.portable || (await askIfPortable(context, request, bare, flags.git)))
+  ) {
+    request.entry = bare();
+    request.portable = { isNewRepository: flags.git };
+    cleared.push(project.dir);
+  }
   const secretNames = secretsAmongVariables(context, project, flags);
   const registration = await planRegistration(context, request);
   return { ...drafted, flags, request, registration, secretNames };

@@ -92,7 +92,11 @@ function clientWords({ request, flags, secretNames, registration }: CreatePlan):
     return optionWords(REGISTER_OPTIONS, { env: [[key, shown]], public: needsPublic ? [key] : [] });
   });
   return [
-    ...optionWords(REGISTER_OPTIONS, { client: request.clients, scope: flags.scope }),
+    ...optionWords(REGISTER_OPTIONS, {
+      client: request.clients,
+      scope: flags.scope,
+      portable: Boolean(request.portable),
+    }),
     ...variables,
     ...optionWords(REGISTER_OPTIONS, { force: flags.force }),
   ];

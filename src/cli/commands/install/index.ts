@@ -6,6 +6,7 @@ import { maskedFields } from "../../../clients/secrets.ts";
 import { valuesOf, withValues } from "../../../clients/shape.ts";
 import { TYPICAL_CLIENT } from "../../../clients/table.ts";
 import { MASK } from "../../../secrets/redact.ts";
+import { isHttp } from "../../../server/entry.ts";
 import { isUrl } from "../../../targets/remote.ts";
 import type { Report } from "../../../util/context.ts";
 import { UsageError } from "../../../util/errors.ts";
@@ -16,12 +17,14 @@ import { listed, shownPath } from "../../../util/text.ts";
 import { notGiven, promptsFor } from "../../../util/ui.ts";
 import { selectionOf } from "../../client-selection.ts";
 import type { CliContext, CommandSpec } from "../../command.ts";
+import { askIfPortable, withPortableScope } from "../../portable.ts";
 import { refuseDeclaredSecrets } from "../../public-values.ts";
 import {
   applyRegistration,
   chooseClients,
   planRegistration,
   previewRegistration,
+  type RegistrationPlan,
 } from "../../register.ts";
 import type { RegistrationRequest } from "../../registration-request.ts";
 import { showRegistrations, snippetOf } from "../../views/registrations.ts";
@@ -64,7 +67,7 @@ export async function install(
   const clients = await clientsFor(context, flags);
   const name = await nameFor(context, source, flags.name, clients);
   const request: RegistrationRequest = {
-    ...selectionOf(context, clients, flags),
+    ...selectionOf(context, clients, withPortableScope(flags)),
     name,
     entry: await source.entry(),
     references: source.references,
@@ -76,20 +79,15 @@ export async function install(
   if (flags.url !== undefined) {
     request.entry = await entryToRegister(context, request);
   }
+  await makePortable(context, request, source, flags.portable);
   if (flags.print)
     return { ok: true, name, snippets: await printSnippets(context, request, source) };
 
   let plan = await planRegistration(context, request);
-  if (flags.dryRun) {
-    const registrations = await previewRegistration(context, plan);
-    if (!flags.force && plan.changes.some(({ action }) => action === "replace")) {
-      ui.warn("Replacing an entry needs --force, or a yes at the prompt.");
-    }
-    ui.info("Dry run: nothing was installed, started or written.");
-    return { ok: true, name, dryRun: true, registrations };
-  }
+  if (flags.dryRun) return preview(context, request, plan);
   if (await source.prepare?.()) {
     request.entry = await source.entry();
+    if (request.portable) await makePortable(context, request, source, true);
     plan = await planRegistration(context, request, plan);
   }
   const tools = flags.verify ? await verifyPlan(context, request, plan) : undefined;
@@ -99,10 +97,37 @@ export async function install(
   return { ok: true, name, verified: flags.verify, tools, registrations };
 }
 
+async function preview(
+  context: CliContext,
+  { name, force }: RegistrationRequest,
+  plan: RegistrationPlan,
+): Promise<Report> {
+  const registrations = await previewRegistration(context, plan);
+  if (!force && plan.changes.some(({ action }) => action === "replace")) {
+    context.ui.warn("Replacing an entry needs --force, or a yes at the prompt.");
+  }
+  context.ui.info("Dry run: nothing was installed, started or written.");
+  return { ok: true, name, dryRun: true, registrations };
+}
+
 /** A command with no arguments, whose `--` PowerShell has removed. */
 function isLoneCommand({ host, commandLine }: CliContext, word: string, flags: InstallFlags) {
   if (flags.name === undefined || commandLine.length > 0) return false;
   return !existsSync(resolveTyped(word, host)) && findOnPath(word, host) !== undefined;
+}
+
+/** Changes the request, if the flag or the person asks for that. A URL is portable as it is. */
+async function makePortable(
+  context: CliContext,
+  request: RegistrationRequest,
+  { portable }: Source,
+  isAsked: boolean | undefined,
+): Promise<void> {
+  const { entry } = request;
+  if (!portable || isHttp(entry)) return;
+  if (!isAsked && !(await askIfPortable(context, request, () => portable(entry)))) return;
+  request.entry = portable(entry);
+  request.portable = {};
 }
 
 async function clientsFor(
@@ -112,7 +137,9 @@ async function clientsFor(
   if (flags.print && !flags.client && !flags.config) return [TYPICAL_CLIENT];
   if (!flags.client && !context.ui.ask)
     throw notGiven("A client", "--client, as in --client cursor,codex");
-  const clients = await chooseClients(context, flags, { remote: flags.url !== undefined });
+  const clients = await chooseClients(context, withPortableScope(flags), {
+    remote: flags.url !== undefined,
+  });
   if (clients.length > 0) return clients;
   throw new UsageError("No client was chosen, so there is nothing to do.");
 }
@@ -140,7 +167,7 @@ async function printSnippets(
   { secretNames = [] }: Source,
 ) {
   const { ui, host } = context;
-  const { name, references = {}, cleared = [], projectDir } = request;
+  const { name, references = {}, cleared = [], projectDir, portable } = request;
   refuseDeclaredSecrets(context, request, cleared);
   const hidden = Object.fromEntries(secretNames.map((secret) => [secret, MASK]));
   const entry = withValues(request.entry, { ...valuesOf(request.entry), ...hidden });
@@ -149,7 +176,7 @@ async function printSnippets(
   const snippets = [];
   for (const locations of groupByTable(targets)) {
     const [{ path }] = locations;
-    const { fields } = adapt(name, { entry, references, cleared }, locations, roots);
+    const { fields } = adapt(name, { entry, references, cleared, portable }, locations, roots);
     const text = await snippetOf(fileOf(locations), name, maskedFields(fields, false, cleared));
     ui.info(`For ${listed(labelsOf(locations))}, in ${shownPath(path, host)}:`);
     ui.print(text.trimEnd());

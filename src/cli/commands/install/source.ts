@@ -4,10 +4,11 @@ import type { Server } from "../../../clients/shape.ts";
 import { openProject } from "../../../project/open.ts";
 import { refuseMask } from "../../../secrets/redact.ts";
 import { commandEntry } from "../../../server/command-line.ts";
-import type { ServerEntry } from "../../../server/entry.ts";
+import type { ServerEntry, StdioEntry } from "../../../server/entry.ts";
 import { refuseRemoteFlags, remoteServer } from "../../../targets/remote.ts";
 import { CliError, UsageError } from "../../../util/errors.ts";
 import type { CliContext } from "../../command.ts";
+import { portableCommandEntry, portableProjectEntry } from "../../portable.ts";
 import { askForMissingSecrets, secretsAmongVariables } from "../../project-secrets.ts";
 import { ensurePrepared } from "../../steps.ts";
 import type { InstallFlags } from "./options.ts";
@@ -20,6 +21,8 @@ export interface Source {
   /** Those of `--env` that its project declares as secrets. */
   secretNames?: string[];
   entry(): Promise<ServerEntry>;
+  /** For a local server: that entry, with a program that any machine finds on its PATH. */
+  portable?(entry: StdioEntry): StdioEntry;
   /** Installs what is missing, and says whether anything was. */
   prepare?(): Promise<boolean>;
 }
@@ -42,7 +45,10 @@ export async function sourceOf(
   const env = Object.fromEntries(flags.env ?? []);
   if (commandLine.length > 0) {
     const entry = await commandEntry(context, env);
-    return { entry: async () => entry };
+    return {
+      entry: async () => entry,
+      portable: () => portableCommandEntry(commandLine[0] ?? "", entry, env),
+    };
   }
 
   const project = openProject(dir ?? ".", host);
@@ -53,6 +59,7 @@ export async function sourceOf(
       const entry = await project.entry(context);
       return { ...entry, env: { ...entry.env, ...env } };
     },
+    portable: (entry) => portableProjectEntry(project, entry),
     async prepare() {
       const wasReady = project.isReady();
       await ensurePrepared(context, project);

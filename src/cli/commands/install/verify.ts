@@ -8,6 +8,7 @@ import type { Host } from "../../../util/host.ts";
 import { sameData } from "../../../util/json.ts";
 import { selfCommand } from "../../../util/self.ts";
 import type { CliContext } from "../../command.ts";
+import { withShellPath } from "../../portable.ts";
 import type { RegistrationPlan } from "../../register.ts";
 import type { RegistrationRequest } from "../../registration-request.ts";
 import { verifyWithProgress } from "../../steps.ts";
@@ -45,7 +46,12 @@ function distinctEntries(
   const { entry, references = {}, projectDir } = request;
   const given = withVariableValues({ entry, references }, host, "Set it, or pass --no-verify.");
   const entries = plan.changes.map(({ action, entry, locations }) => {
-    const kept = action !== "add" && launchOf(entry, locations[0], { host, projectDir })?.entry;
+    const launched = launchOf(entry, locations[0], { host, projectDir })?.entry;
+    if (request.portable && launched && !isHttp(launched)) {
+      const env = { ...launched.env, ...valuesOf(given) };
+      return withShellPath({ ...launched, env, cwd: projectDir }, host);
+    }
+    const kept = action !== "add" && launched;
     if (!kept) return given;
     const cwd = !isHttp(kept) && kept.cwd && { cwd: resolve(projectDir, kept.cwd) };
     return withValues({ ...cwd, ...given }, { ...valuesOf(kept), ...valuesOf(given) });
