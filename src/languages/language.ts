@@ -1,6 +1,6 @@
 // What a language must provide. `typescript/index.ts` is the one to copy.
 import type { Draft } from "../draft/draft.ts";
-import type { FeatureKind, FeatureSpec } from "../schema/feature.ts";
+import type { FeatureKind, FeatureSpec, ToolKind } from "../schema/feature.ts";
 import type { StdioEntry } from "../server/entry.ts";
 import type { Host, Runtime } from "../util/host.ts";
 import type { BundleFiles } from "./published-files.ts";
@@ -127,6 +127,10 @@ export interface FeatureWriter {
   definitionPattern(kind: FeatureKind): RegExp;
   /** The code of a feature that gives back its arguments, for its owner to fill in. */
   starter(feature: FeatureSpec, identifier: string): string;
+  /** The shared modules that a starter's code imports, and that a project gets when it needs them. */
+  helpers(project: Project, code: string): [path: string, text: string][];
+  /** The files that this kind of tool relies on, and a text that only a recent enough one has. */
+  plumbingFor(project: Project, kind: ToolKind): { path: string; mark: string }[];
   /** The code of a JSON value. */
   literal(value: unknown): string;
   /** The file that `register` lists them in, if there is one. */

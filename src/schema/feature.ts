@@ -5,11 +5,21 @@ import { type JsonSchema, propertiesOf } from "./json-schema.ts";
 export const FEATURE_KINDS = ["tool", "resource", "prompt"] as const;
 export type FeatureKind = (typeof FEATURE_KINDS)[number];
 
+/** The example that a new tool starts from. */
+export type ToolKind = "plain" | "progress" | "confirm" | "image";
+
 export interface FeatureSpec {
   kind: FeatureKind;
+  /** Plain, unless it is given. */
+  toolKind?: ToolKind;
   name: string;
   description: string;
   inputSchema: JsonSchema;
+}
+
+/** What the templates of a feature and its test are named after, such as `tool-image`. */
+export function starterName({ kind, toolKind = "plain" }: FeatureSpec): string {
+  return toolKind === "plain" ? kind : `${kind}-${toolKind}`;
 }
 
 export function uriOf(

@@ -4,6 +4,7 @@ import { readdirSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { shellLine } from "../../src/util/shell.ts";
 import { leaving, NODE, script } from "../support/doctor.ts";
+import { writtenProject } from "../support/projects.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 import { npmTool, uv, withPath } from "./support.ts";
 
@@ -219,4 +220,21 @@ test("remove asks before it deletes an edited file, even under --yes", async () 
   await remove.answer("Delete anyway?", "y");
   await remove.shows("status 0");
   expect(box.exists(file)).toBe(false);
+});
+
+test.each([
+  [[], "For now it gives back its arguments."],
+  [["Down"], "notifications/progress"],
+])("add tool asks for the kind, and takes an object's type (%j)", async (keys, code) => {
+  const project = writtenProject("typescript");
+  const add = await terminal(project, ["add", "tool", "move", "--description", "Move."]);
+  await add.answer("What kind of tool is it?", ...keys, "Enter");
+  await add.answer("Name a parameter", "to", "Enter");
+  await add.answer("Its type", "{x:int,y:int}", "Enter");
+  await add.answer("What is it", "Enter");
+  await add.answer("Is it required?", "Enter");
+  await add.answer("Name another parameter", "Enter");
+  await add.shows("status ");
+  expect(project.read("src/tools/move.ts")).toContain(code);
+  expect(project.read("src/tools/move.ts")).toContain("y: z.int()");
 });

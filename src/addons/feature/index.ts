@@ -1,19 +1,19 @@
 import type { Project } from "../../languages/language.ts";
 import { definedFeatures } from "../../project/features.ts";
-import { type FeatureKind, type FeatureSpec, uriOf } from "../../schema/feature.ts";
+import { type FeatureKind, type FeatureSpec, type ToolKind, uriOf } from "../../schema/feature.ts";
 import type { Property } from "../../schema/json-schema.ts";
 import { snakeCase, withoutAccents } from "../../util/case.ts";
 import { UsageError } from "../../util/errors.ts";
-import { type FlagsOf, repeated } from "../../util/options.ts";
-import { type Prompts, promptsFor, type Ui } from "../../util/ui.ts";
+import { type FlagsOf, oneOf, repeated } from "../../util/options.ts";
+import { type Choice, type Prompts, promptsFor, type Ui } from "../../util/ui.ts";
 import type { Addon, AddonResult } from "../addon.ts";
 import {
   inputSchemaOf,
   parameterNameProblem,
   parseParameter,
-  parseType,
   sentenceOf,
   TYPE_HELP,
+  typeProblem,
 } from "./parameters.ts";
 import { addStarter } from "./write.ts";
 
@@ -29,6 +29,26 @@ const KINDS: Record<FeatureKind, { summary: string; types: string }> = {
   prompt: { summary: "a message that a person can pick", types: "string or enum(a,b)" },
 };
 
+const TOOL_KINDS: Choice<ToolKind>[] = [
+  { value: "plain", label: "Plain", hint: "takes arguments and gives a result" },
+  {
+    value: "progress",
+    label: "Progress",
+    hint: "slow work that reports progress and can be cancelled",
+  },
+  { value: "confirm", label: "Confirm", hint: "asks the user before a destructive step" },
+  { value: "image", label: "Image", hint: "gives an image, with text for hosts that drop it" },
+];
+const TOOL_KIND_IDS = TOOL_KINDS.map(({ value }) => value);
+
+const TOOL_OPTIONS = {
+  kind: {
+    value: "<kind>",
+    description: `the example to start from: ${TOOL_KIND_IDS.join(", ")} (default: plain)`,
+    parse: oneOf("--kind", TOOL_KIND_IDS),
+  },
+};
+
 const optionsFor = (kind: FeatureKind) => ({
   description: { value: "<text>", description: "what it does, when to use it, and its limits" },
   param: {
@@ -38,14 +58,14 @@ const optionsFor = (kind: FeatureKind) => ({
   },
 });
 
-type FeatureFlags = FlagsOf<ReturnType<typeof optionsFor>>;
+type FeatureFlags = FlagsOf<ReturnType<typeof optionsFor> & typeof TOOL_OPTIONS>;
 
 export const featureAddons = (Object.keys(KINDS) as FeatureKind[]).map(
   (kind): Addon => ({
     id: kind,
     summary: `${KINDS[kind].summary}, with its test`,
     argument: { name: "[name]", description: "in snake_case" },
-    addOptions: optionsFor(kind),
+    addOptions: { ...optionsFor(kind), ...(kind === "tool" && TOOL_OPTIONS) },
     apply: async ({ ui }, project, [name], flags: FeatureFlags) =>
       addFeature(project, await askFeature(ui, definedFeatures(project, kind), kind, name, flags)),
   }),
@@ -53,12 +73,12 @@ export const featureAddons = (Object.keys(KINDS) as FeatureKind[]).map(
 
 function addFeature(project: Project, feature: FeatureSpec): AddonResult {
   const { kind, name } = feature;
-  const { source, test } = addStarter(project, feature);
+  const { source, test, helpers } = addStarter(project, feature);
   const hasTest = project.draft.read(test) !== undefined;
   const commands = project.language.commands(project.packageManager, project.platform);
   return {
     what: `the ${kind} ${name}${kind === "resource" ? `, at ${uriOf(feature)}` : ""}`,
-    generated: hasTest ? [source, test] : [source],
+    generated: [source, ...helpers, ...(hasTest ? [test] : [])],
     next: [
       `Write its code at the TODO in ${source}.`,
       hasTest
@@ -95,8 +115,12 @@ async function askFeature(
     flags.description?.trim() ||
     (await ask?.text({ message: "What does it do, and when should it be used?", fallback })) ||
     fallback;
+  const toolKind =
+    kind === "tool"
+      ? (flags.kind ?? (await ask?.one("What kind of tool is it?", TOOL_KINDS, "plain")))
+      : undefined;
   const parameters = flags.param ?? (ask ? await askParameters(ask, kind) : []);
-  return { kind, name, description, inputSchema: inputSchemaOf(kind, parameters) };
+  return { kind, toolKind, name, description, inputSchema: inputSchemaOf(kind, parameters) };
 }
 
 function nameProblem(typed: string): string | undefined {
@@ -125,7 +149,7 @@ async function askParameters(prompts: Prompts, kind: FeatureKind): Promise<Prope
         ? await prompts.text({
             message: `Its type: ${TYPE_HELP}`,
             fallback: "string",
-            validate: (typed) => (parseType(typed) ? undefined : "That is not a type."),
+            validate: (typed) => (typed ? typeProblem(typed) : undefined),
           })
         : "string";
     const description = await prompts.text({

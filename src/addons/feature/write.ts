@@ -6,9 +6,13 @@ import { SKIP_ENV_FILE } from "../../languages/settings-syntax.ts";
 import { definedFeatures, hasTestClient } from "../../project/features.ts";
 import { makeEnvFileSkippable } from "../../project/settings.ts";
 import { exampleOf } from "../../schema/example.ts";
-import { type FeatureSpec, uriOf } from "../../schema/feature.ts";
+import { type FeatureSpec, starterName, uriOf } from "../../schema/feature.ts";
+import { requirePlumbing } from "./plumbing.ts";
 
-export function addStarter(project: Project, feature: FeatureSpec): FeatureFiles {
+export function addStarter(
+  project: Project,
+  feature: FeatureSpec,
+): FeatureFiles & { helpers: string[] } {
   const { draft, language } = project;
   const { features } = language;
   const { kind, name } = feature;
@@ -17,12 +21,19 @@ export function addStarter(project: Project, feature: FeatureSpec): FeatureFiles
   const defined = definedFeatures(project, kind).get(name);
   if (defined) {
     draft.conflict(defined, `already defines the ${kind} ${name}`);
-    return files;
+    return { ...files, helpers: [] };
   }
+  requirePlumbing(project, feature);
   draft.readRequired(sourcePath(project, features.baseModule), `a new ${kind} imports it`);
   draft.create(files.source, code);
+  // A helper that is already there is its owner's, edited or not.
+  const helpers = features
+    .helpers(project, code)
+    .filter(([path]) => draft.read(path) === undefined);
+  for (const [path, text] of helpers) draft.create(path, text);
   if (hasTestClient(project) && makeEnvFileSkippable(project)) {
-    const test = renderTemplate(`${language.id}/starters/${kind}-test${language.extension}.hbs`, {
+    const template = `${starterName(feature)}-test${language.extension}.hbs`;
+    const test = renderTemplate(`${language.id}/starters/${template}`, {
       name,
       uri: uriOf(feature, () => "example"),
       example: features.literal(exampleOf(feature.inputSchema)),
@@ -31,5 +42,5 @@ export function addStarter(project: Project, feature: FeatureSpec): FeatureFiles
     draft.create(files.test, test);
   }
   features.register(project, kind, [files]);
-  return files;
+  return { ...files, helpers: helpers.map(([path]) => path) };
 }

@@ -1,5 +1,11 @@
-import { renderTemplate } from "../../draft/templates.ts";
-import { type FeatureKind, type FeatureSpec, featureStems, uriOf } from "../../schema/feature.ts";
+import { readTemplate, renderTemplate } from "../../draft/templates.ts";
+import {
+  type FeatureKind,
+  type FeatureSpec,
+  featureStems,
+  starterName,
+  uriOf,
+} from "../../schema/feature.ts";
 import { type Property, propertiesOf } from "../../schema/json-schema.ts";
 import { UsageError } from "../../util/errors.ts";
 import { quote } from "../../util/quote.ts";
@@ -8,6 +14,7 @@ import { PYTHON_RESERVED, pythonIdentifiers } from "./identifiers.ts";
 import { pythonValue } from "./literals.ts";
 import { pythonHandler, pythonModule, pythonTool } from "./module.ts";
 import { type PythonParameter, pythonParameters } from "./pydantic.ts";
+import { PYTHON_TOOL_KINDS } from "./tool-kinds.ts";
 
 /** What a client assumes anyway, written out for the owner to correct. */
 const CAUTIOUS = { readOnlyHint: false, openWorldHint: true };
@@ -17,6 +24,19 @@ export const pythonFeatures: FeatureWriter = {
   testClient: "tests/client.py",
   literal: pythonValue,
   starter,
+
+  helpers(project, code) {
+    const templates = {
+      confirm: "python/starters/confirm.py",
+      schemas: "python/openapi/src/__package__/schemas.py",
+    };
+    return Object.entries(templates)
+      .filter(([module]) => code.includes(`\nfrom ..${module} import `))
+      .map(([module, template]) => [sourcePath(project, `${module}.py`), readTemplate(template)]);
+  },
+
+  plumbingFor: (_, kind) =>
+    kind === "confirm" ? [{ path: "tests/client.py", mark: "on_elicit" }] : [],
 
   files(project, kind, name) {
     const { stem, uniqueStem } = featureStems(kind, name, PYTHON_RESERVED.has(name));
@@ -42,17 +62,21 @@ export const pythonFeatures: FeatureWriter = {
 };
 
 function starter(feature: FeatureSpec, identifier: string): string {
-  const { kind, name, inputSchema } = feature;
+  const { kind, toolKind = "plain", name, inputSchema } = feature;
+  const template = toolKind === "plain" ? "body" : starterName(feature);
   const body = (parameters: PythonParameter[]) =>
-    renderTemplate("python/starters/body.py.hbs", {
+    renderTemplate(`python/starters/${template}.py.hbs`, {
+      name,
       parameters,
       hasOptional: parameters.some(({ required }) => !required),
       prefix: kind === "prompt" && `${name}: `,
       returnsText: kind !== "tool",
     });
   if (kind === "tool") {
-    const tool = { ...feature, annotations: CAUTIOUS };
-    return pythonTool(tool, identifier, { returns: "dict[str, Any]", body });
+    const code = PYTHON_TOOL_KINDS[toolKind];
+    const annotations = { ...CAUTIOUS, ...(toolKind === "confirm" && { destructiveHint: true }) };
+    const functionName = code.bodyNames?.includes(identifier) ? `${identifier}_tool` : identifier;
+    return pythonTool({ ...feature, annotations }, functionName, { ...code, body });
   }
   refuseRenamed(kind, propertiesOf(inputSchema));
   const parameters = pythonParameters(inputSchema);

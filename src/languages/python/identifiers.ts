@@ -23,8 +23,8 @@ export const isPythonField = (name: string) =>
   /^_?[A-Za-z]\w*$/.test(name) && !PYTHON_TYPE_NAME.test(name) && !PYTHON_RESERVED.has(name);
 
 /** A Python parameter for each name on the wire, no two the same. */
-export function pythonIdentifiers(names: string[]): string[] {
-  const taken = new Set<string>();
+export function pythonIdentifiers(names: string[], inUse: string[] = []): string[] {
+  const taken = new Set(inUse);
   return names.map((name) => {
     // pydantic keeps names that begin with `model_` for itself.
     let identifier = (snakeCase(name) || "value").replace(DIGIT_OR_PYDANTIC_PREFIX, "the_");

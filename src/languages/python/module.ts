@@ -69,7 +69,7 @@ interface Handler {
   name: string;
   identifier: string;
   description: string;
-  parameters: PythonParameter[];
+  parameters: Pick<PythonParameter, "code">[];
   returns: string;
   /** The code of the classes that its parameters use. */
   classes?: string[];
@@ -114,17 +114,22 @@ function oneEachLine(items: string[]): string {
   return items.length > 0 ? `\n${indent(items.join(",\n"), 4)},\n` : "";
 }
 
-interface ToolCode {
+export interface ToolCode {
   imports?: Imports;
   returns: string;
   /** Optional parameters whose absence the body must tell from null. */
   omittable?: string[];
+  /** Whether its first parameter is the SDK's `context`. */
+  takesContext?: boolean;
+  /** The names that the body uses, which no parameter may hide. */
+  bodyNames?: string[];
   body(parameters: PythonParameter[]): string;
 }
 
 export function pythonTool(tool: ToolDescription, identifier: string, code: ToolCode): string {
-  const classes = new Map<string, string>();
-  const parameters = pythonParameters(tool.inputSchema, classes, code.omittable);
+  // An imported name is taken, as a class that has no code here.
+  const classes = new Map(Object.keys(code.imports ?? {}).map((name) => [name, ""]));
+  const parameters = pythonParameters(tool.inputSchema, classes, code.omittable, code.bodyNames);
   const hints = Object.entries(tool.annotations).map(
     ([hint, value]) => `${snakeCase(hint)}=${pythonValue(value)}`,
   );
@@ -136,9 +141,9 @@ export function pythonTool(tool: ToolDescription, identifier: string, code: Tool
       `annotations=ToolAnnotations(${hints.join(", ")})`,
     ],
     identifier,
-    parameters,
+    parameters: code.takesContext ? [{ code: "context: Context" }, ...parameters] : parameters,
     returns: code.returns,
-    classes: [...classes.values()],
+    classes: [...classes.values()].filter(Boolean),
     body: code.body(parameters),
   });
   return pythonModule(handler, code.imports);

@@ -40,9 +40,13 @@ export function pythonParameters(
   schema: JsonSchema,
   classes: Classes = new Map(),
   omittable: string[] = [],
+  namesInUse: string[] = [],
 ): PythonParameter[] {
   const properties = propertiesOf(schema).sort((a, b) => Number(b.required) - Number(a.required));
-  const identifiers = pythonIdentifiers(properties.map(({ name }) => name));
+  const identifiers = pythonIdentifiers(
+    properties.map(({ name }) => name),
+    namesInUse,
+  );
   const omitted = new Set(omittable);
   return properties.map(({ name, schema: inner, required }, index) => {
     const identifier = identifiers[index] as string;

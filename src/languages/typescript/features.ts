@@ -1,5 +1,5 @@
-import { renderTemplate } from "../../draft/templates.ts";
-import { featureStems, uriOf } from "../../schema/feature.ts";
+import { readTemplate, renderTemplate } from "../../draft/templates.ts";
+import { featureStems, starterName, uriOf } from "../../schema/feature.ts";
 import { propertiesOf } from "../../schema/json-schema.ts";
 import { camelCase, kebabCase, pascalCase } from "../../util/case.ts";
 import { wordSet } from "../../util/text.ts";
@@ -40,9 +40,23 @@ export const typescriptFeatures: FeatureWriter = {
     return new RegExp(`(?:${openings.join("|")})\\s*["'\`]([\\w.-]+)`, "gs");
   },
 
+  helpers: (_, code) =>
+    code.includes(' from "../confirm.ts";\n')
+      ? [["src/confirm.ts", readTemplate("typescript/starters/confirm.ts")]]
+      : [],
+
+  plumbingFor: (_, kind) => [
+    // The `defineTool` that can ask is also the first to type an image and to expect cancellation.
+    ...(kind === "plain" ? [] : [{ path: "src/tool.ts", mark: "InputRequiredResult" }]),
+    ...(kind === "confirm" ? [{ path: "tests/client.ts", mark: "onElicit" }] : []),
+  ],
+
   starter: (feature, identifier) =>
-    renderTemplate(`typescript/starters/${feature.kind}.ts.hbs`, {
+    renderTemplate(`typescript/starters/${starterName(feature)}.ts.hbs`, {
       identifier,
+      // The tool's own name would hide what its example calls.
+      isNamedConfirm: identifier === "confirm",
+      isNamedSetTimeout: identifier === "setTimeout",
       name: feature.name,
       description: typescriptText(feature.description),
       schema: zodArguments(feature.inputSchema),
