@@ -101,7 +101,7 @@ export async function serve({ box, http: [command, ...args] }, env = {}) {
     child.kill("SIGTERM");
     return (await child).exitCode;
   };
-  return { url, logged, log: () => log, stop };
+  return { url, pid: child.pid, logged, log: () => log, stop };
 }
 
 export async function connect(transport, era = "modern") {
