@@ -53,6 +53,19 @@ defineTool({
   outputSchema: z.object({ tree: z.json(), rows: z.array(z.record(z.string(), z.unknown())) }),
   run: () => ({ tree: { a: [1, { b: null }] }, rows: [{ at: new Date(), id: 1n }] }),
 });
+defineTool<{ n: number }, { n: number }>({
+  ...plain,
+  outputSchema: plain.inputSchema,
+  run: (input) => input,
+});
+export const generic = <Row>(outputSchema: z.ZodType<Row>, load: () => Promise<Row>) =>
+  defineTool({ ...plain, outputSchema, run: () => load() });
+export const genericList = <Row>(row: z.ZodType<Row>, rows: Row[]) =>
+  defineTool({
+    ...plain,
+    outputSchema: z.object({ rows: z.array(row) }),
+    run: async () => ({ rows }),
+  });
 requireSetting("GITHUB_TOKEN") satisfies string;
 settings.LOG_LEVEL satisfies "debug" | "info" | "warn" | "error";
 

@@ -45,9 +45,11 @@ const FOR_THE_CLIENT = [
 ];
 
 /** Gives a tool its checked arguments and output, its logging and its error results. */
-export function defineTool<Input, Output = never, const Result extends Returned<Output> = never>(
-  tool: Tool<Input, Output, Result>,
-): Feature;
+export function defineTool<
+  Input,
+  Output = never,
+  const Result extends Returned<Output> = Returned<Output>,
+>(tool: Tool<Input, Output, Result>): Feature;
 export function defineTool(tool: Tool<unknown, unknown, unknown>): Feature {
   const { name, run, toText, inputSchema: schema = z.object({}), ...config } = tool;
   const inputSchema = portable(schema, name);

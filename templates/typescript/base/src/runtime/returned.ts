@@ -2,7 +2,7 @@ import type { CallToolResult, InputRequiredResult } from "@modelcontextprotocol/
 
 /** What a tool's `run` may return. */
 export type Returned<Output> = Reply<Output> | PromiseLike<Reply<Output>>;
-type Reply<Output> = DeepReadonly<Answer<Output>> | InputRequiredResult;
+type Reply<Output> = Output | DeepReadonly<Answer<Output>> | InputRequiredResult;
 
 /** With an output schema: its output, or a whole result that holds it. Without: any whole result. */
 type Answer<Output> = [Output] extends [never]
