@@ -38,12 +38,12 @@ function packageWithServer(box) {
   return box.path("tiny");
 }
 
-test("the globally installed command runs in cmd.exe", async () => {
+test.concurrent("the globally installed command runs in cmd.exe", async () => {
   const { stdout } = await succeeds(windows.sandbox().shell("create-mcp-server --version"));
   expect(stdout).toMatch(/^\d+\.\d+\.\d+$/);
 });
 
-test("doctor finds bare commands on Path, for every kind of client", async () => {
+test.concurrent("doctor finds bare commands on Path, for every kind of client", async () => {
   const box = windows.sandbox();
   const node = { command: "node", args: [server(box, "s.mjs")] };
   const npx = { command: "npx", args: ["--yes", packageWithServer(box)] };
@@ -54,7 +54,7 @@ test("doctor finds bare commands on Path, for every kind of client", async () =>
   expect(result.report.servers).toHaveLength(3);
 });
 
-test("an entry's variable replaces an inherited one in another letter case", async () => {
+test.concurrent("an entry's variable replaces an inherited one in another letter case", async () => {
   const box = windows.sandbox();
   const path = "C:\\Program Files\\nodejs;C:\\own";
   register(box, DESKTOP, { s: { command: "node", args: [server(box, "s.mjs")], env: { path } } });
@@ -62,7 +62,7 @@ test("an entry's variable replaces an inherited one in another letter case", asy
   expect(stdout).toContain(JSON.stringify(path));
 });
 
-test("npx is registered as node.exe and its script, which a plain spawn starts", async () => {
+test.concurrent("npx is registered as node.exe and its script, which a plain spawn starts", async () => {
   const box = windows.sandbox();
   const args = ["--yes", packageWithServer(box), "two words"];
   await succeeds(box.cli([...INSTALL, "--", "npx", ...args]));
@@ -70,7 +70,7 @@ test("npx is registered as node.exe and its script, which a plain spawn starts",
   expect((await told(box, entryIn(box))).args).toEqual(["two words"]);
 });
 
-test("so is the shim of a global package, and its arguments arrive as they are", async () => {
+test.concurrent("so is the shim of a global package, and its arguments arrive as they are", async () => {
   const box = windows.sandbox();
   const global = `${box.env.APPDATA}\\npm`;
   await succeeds(box.shell(`npm install --global --install-links ${packageWithServer(box)}`));
@@ -82,7 +82,7 @@ test("so is the shim of a global package, and its arguments arrive as they are",
   expect((await told(box, entryIn(box))).args).toEqual(args);
 });
 
-test("any other batch file is started through cmd.exe, unless that would change an argument", async () => {
+test.concurrent("any other batch file is started through cmd.exe, unless that would change an argument", async () => {
   const box = windows.sandbox();
   const batch = box.write("my tools/run.bat", `@"${NODE}" "${server(box, "s.mjs")}" %*\r\n`);
   const refused = await box.json([...INSTALL, "--", batch, "a&b"]);
@@ -91,7 +91,7 @@ test("any other batch file is started through cmd.exe, unless that would change 
   expect((await told(box, entryIn(box))).args).toEqual(["two words"]);
 });
 
-test("doctor --fix replaces a registered npx.cmd", async () => {
+test.concurrent("doctor --fix replaces a registered npx.cmd", async () => {
   const box = windows.sandbox();
   const args = ["--yes", packageWithServer(box)];
   register(box, CURSOR, { s: { command: NPX, args } });
@@ -100,7 +100,7 @@ test("doctor --fix replaces a registered npx.cmd", async () => {
   expect(entryIn(box)).toEqual({ command: NODE, args: [NPX_SCRIPT, ...args] });
 });
 
-test("no command is taken from the current folder", async () => {
+test.concurrent("no command is taken from the current folder", async () => {
   const box = windows.sandbox();
   for (const name of ["node.cmd", "npx.cmd", "git.cmd", "only-here.cmd"])
     box.write(name, `@echo x > ${box.path("ran")}\r\n`);
@@ -122,7 +122,7 @@ test("no command is taken from the current folder", async () => {
   expect(box.exists("ran")).toBe(false);
 });
 
-test("a config that is open for a moment is replaced, and one that stays open is named", async () => {
+test.concurrent("a config that is open for a moment is replaced, and one that stays open is named", async () => {
   const box = windows.sandbox();
   register(box, CURSOR, {});
   const args = [BIN, ...INSTALL, "--no-verify", "--", "node", server(box, "s.mjs")];
@@ -149,7 +149,7 @@ async function runningHelpers(box) {
     .filter((id) => running.includes(`"node.exe","${id}"`));
 }
 
-test("a helper that holds the pipes does not hide a crash, and is ended", async () => {
+test.concurrent("a helper that holds the pipes does not hide a crash, and is ended", async () => {
   const box = windows.sandbox();
   const code = `${startingHelper(box, "inherit")} console.error("no database"); process.exit(3);`;
   const result = await box.json([
@@ -166,14 +166,14 @@ test("a helper that holds the pipes does not hide a crash, and is ended", async 
   expect(await runningHelpers(box)).toEqual([]);
 });
 
-test("a server's helper is ended with it, even behind a batch file", async () => {
+test.concurrent("a server's helper is ended with it, even behind a batch file", async () => {
   const box = windows.sandbox();
   const script = server(box, "s.mjs", `${startingHelper(box, "ignore")} serve();`);
   await succeeds(box.cli(["inspect", "--", box.write("run.cmd", `@"${NODE}" "${script}"\r\n`)]));
   expect(await runningHelpers(box)).toEqual([]);
 });
 
-test("a project's path in another letter case is the same project", async () => {
+test.concurrent("a project's path in another letter case is the same project", async () => {
   const box = windows.sandbox();
   box.write("My Server/package.json", JSON.stringify({ name: "s", main: "Server.mjs" }));
   const script = server(box, "My Server/Server.mjs");

@@ -92,7 +92,8 @@ export async function startWindows() {
 function windowsSandbox(home, { start, local }, extraEnv) {
   const work = `${home}\\work`;
   const env = { ...userVariables(home), ...extraEnv };
-  for (const folder of [work, env.APPDATA, env.LOCALAPPDATA])
+  // Node's installer makes npm's folder, and npx fails without it.
+  for (const folder of [work, `${env.APPDATA}\\npm`, env.LOCALAPPDATA])
     mkdirSync(local(folder), { recursive: true });
   // A server that is started as a desktop client would start it gets none of these variables.
   writeFileSync(local(`${home}\\.npmrc`), `cafile=${CERTIFICATES}\ncache=C:\\caches\\npm\n`);
