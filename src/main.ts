@@ -1,9 +1,10 @@
+import { withoutComment } from "./cli/comment.ts";
 import { parseCommandLine } from "./cli/program.ts";
 import { Output } from "./cli/ui/output.ts";
 import { Cancelled, CliError, EXIT, messageOf, systemCodeOf } from "./util/errors.ts";
 import { currentHost } from "./util/host.ts";
 
-const argv = process.argv.slice(2);
+const argv = withoutComment(process.argv.slice(2), currentHost());
 const interruption = new AbortController();
 const { signal } = interruption;
 

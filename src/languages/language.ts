@@ -183,7 +183,7 @@ export interface Packer {
   manifestVersion: string;
   /** The `server` of manifest.json. */
   server: { type: string; entry_point: string; mcp_config: { command: string; args: string[] } };
-  publishCommand: string;
+  publishCommands: string[];
   /** The part of the manifest that lists what is published. */
   publishedList: string;
   metadata(project: Project): Partial<PackageMetadata> & Pick<PackageMetadata, "registry">;

@@ -3,6 +3,7 @@ import { addOverlay } from "../draft/templates.ts";
 import type { Project, ProjectAnswers } from "../languages/language.ts";
 import { NEW_RECORD } from "../languages/record.ts";
 import type { Host } from "../util/host.ts";
+import { commandsIn } from "../util/shell.ts";
 import { EXAMPLE_TOOLS } from "./example-tools.ts";
 import { recordChanges, recordOverlay, writeGenerated } from "./generated-files.ts";
 import { instructionLines } from "./instructions.ts";
@@ -18,6 +19,7 @@ export function draftProject(answers: ProjectAnswers, host: Host): Project {
     packageManager,
     ...tools.flatMap(({ id, needs = [] }) => [id, ...needs]),
   ]);
+  const commands = language.commands(packageManager, host.platform);
   const values = {
     ...answers,
     ...language.templateValues(answers.name),
@@ -25,7 +27,8 @@ export function draftProject(answers: ProjectAnswers, host: Host): Project {
     tools,
     sortedTools: tools.map(({ id }) => id).sort(),
     has: Object.fromEntries([...overlays].map((overlay) => [overlay, true])),
-    commands: language.commands(packageManager, host.platform),
+    commands,
+    installSteps: commandsIn(commands.install),
     instructions: instructionLines(answers.name, answers.description),
     hasNonAsciiWindowsPath: host.platform === "win32" && /\P{ASCII}/u.test(dir),
     record: NEW_RECORD,

@@ -13,12 +13,14 @@ export function shellLine(words: string[], platform: NodeJS.Platform, env: Varia
   return words.map(QUOTERS[shellOf(platform, env)]).join(" ");
 }
 
-/** Commands to run in turn. Windows' own PowerShell has no `&&`. */
+/** Commands to run in turn. PowerShell 5.1 has no `&&`, and cmd.exe no `;`, so there each gets a line. */
 export function shellSequence(lines: string[], platform: NodeJS.Platform): string {
-  return lines.join(platform === "win32" ? "; " : " && ");
+  return lines.join(platform === "win32" ? "\n" : " && ");
 }
 
-function shellOf(platform: NodeJS.Platform, env: Variables): keyof typeof QUOTERS {
+export const commandsIn = (sequence: string) => sequence.split(/ && |\n/);
+
+export function shellOf(platform: NodeJS.Platform, env: Variables): keyof typeof QUOTERS {
   if (platform !== "win32" || env.MSYSTEM) return "posix";
   // cmd.exe sets PROMPT, even when npx starts it from PowerShell, which adds the user's own modules.
   const isPowerShell = env.USERPROFILE && env.PSModulePath?.includes(env.USERPROFILE);

@@ -4,6 +4,7 @@ import { EVERY_FILE, type KeptFile } from "../../project/tracked-files.ts";
 import { estimateTokens } from "../../schema/tokens.ts";
 import type { Context } from "../../util/context.ts";
 import { UsageError } from "../../util/errors.ts";
+import { listOf } from "../../util/options.ts";
 import { counted, listed, printable } from "../../util/text.ts";
 import type { AddonResult } from "../addon.ts";
 import { fillSecrets } from "../secret-values.ts";
@@ -31,7 +32,9 @@ export async function addOpenapi(
   flags: OpenapiFlags,
 ): Promise<AddonResult> {
   const record = readOpenapiRecord(project.draft);
-  const replace = flags.replace?.map((typed) => replaceable(typed, record));
+  const replace = flags.replace?.flatMap((typed) =>
+    listOf((name) => replaceable(name, record))(typed),
+  );
   const plan = await planApi(context, spec, { ...flags, replace }, project, record.apis);
   const outcome = generateApi(project, plan);
   // A conflict shows before the person is asked for a secret.

@@ -27,7 +27,7 @@ export function parseBaseUrl(typed: string): string {
 export const SELECTION_OPTIONS = {
   include: {
     value: "<list>",
-    description: "operations to make tools of: ids, tags, or paths such as '/pets/*'",
+    description: 'operations to make tools of: ids, tags, or paths such as "/pets/*"',
     parse: listOf(String),
   },
   exclude: {

@@ -31,6 +31,7 @@ import {
   describeGroups,
   type OperationChoice,
   select,
+  separated,
   withChoice,
 } from "./selection.ts";
 
@@ -143,7 +144,11 @@ async function chooseOperations(
   earlier: ApiRecord | undefined,
   maxTools: number,
 ): Promise<OperationChoice[]> {
-  const given = { include, exclude, allowWrites };
+  const given = {
+    include: separated(catalog, include),
+    exclude: separated(catalog, exclude),
+    allowWrites,
+  };
   checkPatterns(catalog, given);
   const choices = withChoice(earlier?.choices ?? [], given);
   const chosen = select(catalog, choices);

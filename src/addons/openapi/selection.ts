@@ -66,6 +66,18 @@ export class Catalog {
 /** `listPets`, `list_pets` and `List pets` are the same. */
 const loosely = (text: string) => text.toLowerCase().replace(/[\s_./-]+/g, "");
 
+/** A word, or a method with its path. */
+const PATTERN = /(?:\b(?:get|post|put|patch|delete|head|options)\s+(?=\/))?\S+/gi;
+
+/** PowerShell turns a list's commas into spaces, and a tag may hold spaces too. */
+export function separated(catalog: Catalog, patterns: string[]): string[] {
+  const isKnown = (pattern: string) => catalog.matching(pattern, "--exclude").length > 0;
+  return patterns.flatMap((pattern) => {
+    const parts = pattern.match(PATTERN) ?? [];
+    return !isKnown(pattern) && parts.every(isKnown) ? parts : pattern;
+  });
+}
+
 export function select(catalog: Catalog, choices: OperationChoice[]): Operation[] {
   const chosen = new Set<Operation>();
   for (const { include, exclude, allowWrites } of choices) {

@@ -178,7 +178,7 @@ function showAdvice(
   }
   const registry = name.startsWith(`${NO_NAMESPACE}/`)
     ? `${NO_NAMESPACE} is a stand-in, so first run this again with --namespace io.github.YOUR-NAME`
-    : `${language.packer.publishCommand} && mcp-publisher publish`;
+    : [...language.packer.publishCommands, "mcp-publisher publish"].join(", then ");
   ui.section(
     "Next",
     `To install it in Claude Desktop: double-click the bundle\nTo list it in the MCP registry: ${registry}`,

@@ -24,7 +24,7 @@ export const pythonPacker: Packer = {
     entry_point: PYTHON_LAUNCHER,
     mcp_config: { command: "uv", args: ["run", "--directory", "${__dirname}", PYTHON_LAUNCHER] },
   },
-  publishCommand: "uv build && uv publish",
+  publishCommands: ["uv build", "uv publish"],
   publishedList: "only-include and sources",
   metadata: fromPyproject,
   registryName: ({ draft }) => draft.read("README.md")?.match(README_MARK)?.[0],

@@ -20,7 +20,7 @@ export const nodePacker: Packer = {
     entry_point: NODE_LAUNCHER,
     mcp_config: { command: "node", args: [`\${__dirname}/${NODE_LAUNCHER}`] },
   },
-  publishCommand: "npm publish",
+  publishCommands: ["npm publish"],
   publishedList: '"files"',
   metadata: fromPackageJson,
   registryName: (project) => readPackageJson(project).mcpName,

@@ -51,7 +51,7 @@ export function showSummary(
 
   const commands = language.commands(packageManager, host.platform);
   const steps = [
-    folder !== "." && shellLine(["cd", folder], host.platform),
+    folder !== "." && shellLine(["cd", folder], host.platform, host.env),
     !install && commands.install,
     commands.test,
   ];
@@ -124,8 +124,8 @@ function repeatCommand(context: CliContext, plan: CreatePlan): string {
 
 /** What completes a run that wrote the files and then failed. */
 export function finishingCommand(context: CliContext, plan: CreatePlan, failure: CliError): string {
-  const { platform } = context.host;
-  const enter = shellLine(["cd", folderAsTyped(context, plan)], platform);
+  const { platform, env } = context.host;
+  const enter = shellLine(["cd", folderAsTyped(context, plan)], platform, env);
   return shellSequence([enter, nextCommand(context, plan, failure)], platform);
 }
 
