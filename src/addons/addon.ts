@@ -1,5 +1,6 @@
 import type { Project } from "../languages/language.ts";
 import { recordChanges } from "../project/generated-files.ts";
+import { requireImportedPlumbing } from "../project/needs-upgrade.ts";
 import type { Context } from "../util/context.ts";
 import type { ArgumentSpec, OptionTable } from "../util/options.ts";
 import { listed } from "../util/text.ts";
@@ -47,6 +48,7 @@ export async function applyAddon(
     results.push(project.draft.revision === revision ? { ...result, what: "", next: [] } : result);
   }
   const own = await addon.apply(context, project, args, flags as never);
+  requireImportedPlumbing(project, `add ${addon.id}`);
   recordChanges(project);
   results.push(own);
   return {

@@ -1,8 +1,6 @@
-import { randomBytes } from "node:crypto";
 import { type Project, sourcePath } from "../languages/language.ts";
-import { namesSetIn, storeSecret } from "../project/env-file.ts";
-import { httpAccessOf, TOKEN_NAME } from "../project/http-access.ts";
 import { HTTP_SETTINGS, hasHttp } from "../project/http-settings.ts";
+import { addHttpToken, TOKEN_ADVICE } from "../project/http-token.ts";
 import { mergeOverlay } from "../project/overlay.ts";
 import {
   declaredSettings,
@@ -10,15 +8,7 @@ import {
   makeEnvFileSkippable,
   settingsPath,
 } from "../project/settings.ts";
-import { ENV_FILE } from "../secrets/env-file.ts";
 import type { Addon, AddonResult } from "./addon.ts";
-
-const TOKEN_BYTES = 32;
-
-const TOKEN_ADVICE = [
-  `Clients must send the new ${TOKEN_NAME}, which is in ${ENV_FILE}, as a bearer token.`,
-  "Run in this project, inspect, call, doctor and install use it for the server's own URL.",
-];
 
 export const httpAddon: Addon = {
   id: "http",
@@ -29,10 +19,8 @@ export const httpAddon: Addon = {
     const { draft } = project;
     const { revision } = draft;
     const result = addServer(project);
-    const { goesWithoutToken } = httpAccessOf(project, host.env);
-    if (goesWithoutToken || namesSetIn(draft).has(TOKEN_NAME)) return result;
     const what = draft.revision === revision ? "a token for the HTTP server" : result.what;
-    storeSecret(draft, TOKEN_NAME, randomBytes(TOKEN_BYTES).toString("hex"));
+    if (!addHttpToken(project, host.env)) return result;
     return { ...result, what, next: [...result.next, ...TOKEN_ADVICE] };
   },
 };

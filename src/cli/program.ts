@@ -41,6 +41,10 @@ export const COMMANDS: Record<string, Listing> = {
     summary: "Remove a tool, a resource or a prompt from a project",
     load: () => import("./commands/remove.ts"),
   },
+  upgrade: {
+    summary: "Bring a generated project up to date, and keep your edits",
+    load: () => import("./commands/upgrade.ts"),
+  },
   doctor: {
     summary: "Find out why a server does not work in a client, and repair it",
     load: () => import("./commands/doctor/index.ts"),

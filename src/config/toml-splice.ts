@@ -148,6 +148,28 @@ export function addItem(text: string, path: string[], value: unknown): string | 
     : spliced(text, [insertion(end, ","), insertion(lineEnd, line)]);
 }
 
+/** Sets an array that has an item on each line, and keeps the comments between and after them. */
+export function setItems(text: string, path: string[], values: unknown[]): string | undefined {
+  const node = itemsOf(syntaxTree(text)).find((item) => isAt(item, path))?.node;
+  if (node?.type !== "TOMLKeyValue" || node.value.type !== "TOMLArray") return undefined;
+  const [open, close] = node.value.range;
+  const { elements } = node.value;
+  const eol = lineEndingOf(text);
+  const ends = [open, ...elements.map(({ range }) => range[1])].map((at) => lineEndAt(text, at));
+  const isOneALine = ends.every((end, index) => end < (elements[index]?.range[0] ?? close));
+  if (!isOneALine || !elements[0]) return undefined;
+  const indent = indentAt(text, elements[0].range[0]);
+  const lines = new Map(
+    elements.map((element, index) => {
+      const rest = text.slice(element.range[1], ends[index + 1]).replace(/^\s*,/, "");
+      const line = `${text.slice(ends[index], element.range[1])},${rest}`;
+      return [renderValue(getStaticTOMLValue(element)), line];
+    }),
+  );
+  const body = values.map(renderValue).map((item) => lines.get(item) ?? `${eol}${indent}${item},`);
+  return text.slice(0, ends[0]) + body.join("") + text.slice(ends.at(-1));
+}
+
 /** Removes every table and key under `path`, which may lie far apart. */
 export function removeKey(text: string, path: string[]): string {
   const program = syntaxTree(text);

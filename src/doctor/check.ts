@@ -21,6 +21,7 @@ import { allFindings } from "./rule.ts";
 import { ENTRY_RULES, secretFinding } from "./rules/entry.ts";
 import { fileFindings } from "./rules/file.ts";
 import { launchFindings } from "./rules/launch.ts";
+import { outdatedFinding } from "./rules/outdated.ts";
 import { elsewhereFinding } from "./rules/own-entry.ts";
 import { notInstalled, secretsFinding } from "./rules/project.ts";
 import { shapeFinding } from "./rules/shape.ts";
@@ -130,7 +131,8 @@ async function projectCheck(
   );
   const inEntries = entries.flatMap(({ raw, location }) => namesSetBy(raw, location.shape));
   const unset = secretsFinding(project, [...Object.keys(env), ...inEntries]);
-  return unset ? { ...found, findings: [...found.findings, unset] } : found;
+  const outdated = await outdatedFinding(project, runtime);
+  return { ...found, findings: [...found.findings, ...present(unset), ...present(outdated)] };
 }
 
 async function entryCheck(

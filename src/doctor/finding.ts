@@ -30,6 +30,7 @@ export const CODES = [
   "needs-working-folder",
   "launcher-unused",
   "other-copy",
+  "project-outdated",
 
   "stdout-noise",
   "output-flood",

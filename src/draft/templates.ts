@@ -45,14 +45,22 @@ export function overlayFiles(
 ): [path: string, text: string][] {
   return [join("shared", overlay), join(language, overlay)].flatMap((folder) =>
     filesIn(join(TEMPLATES, folder)).map((file): [string, string] => [
-      file
-        .replace(/\.hbs$/, "")
-        .replace(/(^|\/)dot-/g, "$1.")
-        .replace("__package__", values.package),
+      projectPath(file, values.package),
       renderTemplate(join(folder, file), values),
     ]),
   );
 }
+
+/** The paths of the files in `templates/LANGUAGE/OVERLAY`, which need no values to render. */
+export function overlayPaths(language: string, overlay: string, module: string): string[] {
+  return filesIn(join(TEMPLATES, language, overlay)).map((file) => projectPath(file, module));
+}
+
+const projectPath = (file: string, module: string) =>
+  file
+    .replace(/\.hbs$/, "")
+    .replace(/(^|\/)dot-/g, "$1.")
+    .replace("__package__", module);
 
 export function addOverlay(
   draft: Draft,

@@ -61,6 +61,21 @@ export interface Language {
   dockerValues?(project: Project, runtime: Runtime): Promise<object>;
   ciSetup(project: Project, runtime: Runtime): Promise<CiSetup>;
   packer: Packer;
+  plumbing: PlumbingSupport;
+}
+
+/** What `upgrade` needs to know of a generated project. */
+export interface PlumbingSupport {
+  /** The text files that an install may rewrite. */
+  lockFiles: string[];
+  /** The interpreter's arguments that build or load the HTTP server, and do not start it. */
+  httpBuild(project: Project): string[];
+  /** The interpreter's arguments that check the project's types. */
+  typeCheck(project: Project): string[];
+  /** The tests' mock of an API, in `tests/`. */
+  mockFile: string;
+  /** Where the test runner has to be told of the mock. */
+  registerMock?(draft: Draft): void;
 }
 
 /** How a GitHub workflow gets the language and the project's dependencies. */

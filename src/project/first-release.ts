@@ -38,14 +38,24 @@ export function asSample(project: Project, text: string): string {
     .replaceAll(`src/${record.package}`, `src/${SAMPLE_PACKAGE}`);
 }
 
-export function firstReleaseRecord(project: Project, fingerprintOf: Fingerprinter) {
-  const { draft, language, record } = project;
+function knownFor({ language, record }: Project): FirstRelease {
   const module = record?.package ?? "";
-  const known: FirstRelease = JSON.parse(
+  return JSON.parse(
     readTemplate(`${language.id}/first-release.json`)
       .replaceAll(SAMPLE_PACKAGE, module)
       .replaceAll(SAMPLE_NAME, module.replaceAll("_", "-")),
   );
+}
+
+/** Whether a record has none of the plumbing that later versions brought. */
+export function isAsFirstRelease(project: Project, files: Record<string, object>): boolean {
+  const { base = {} } = knownFor(project).files;
+  return Object.keys(files.base ?? {}).every((path) => path in base);
+}
+
+export function firstReleaseRecord(project: Project, fingerprintOf: Fingerprinter) {
+  const { draft } = project;
+  const known = knownFor(project);
   const files: Record<string, Record<string, string>> = {};
   for (const [overlay, paths] of Object.entries(known.files)) {
     const found = Object.entries(paths).map(([path, forms]) => {

@@ -10,14 +10,21 @@ import { instructionLines } from "./instructions.ts";
 import { openDraft } from "./open.ts";
 import { recordDeclaredSecrets } from "./settings.ts";
 
+/** What a project that exists may have besides the answers. */
+interface Extra {
+  overlays?: string[];
+  values?: object;
+}
+
 /** The whole project for these answers. The same answers always give the same files. */
-export function draftProject(answers: ProjectAnswers, host: Host): Project {
+export function draftProject(answers: ProjectAnswers, host: Host, extra: Extra = {}): Project {
   const { dir, language, packageManager } = answers;
   const tools = EXAMPLE_TOOLS.filter(({ id }) => answers.tools.includes(id));
   const overlays = new Set([
     "base",
     packageManager,
     ...tools.flatMap(({ id, needs = [] }) => [id, ...needs]),
+    ...(extra.overlays ?? []),
   ]);
   const commands = language.commands(packageManager, host.platform);
   const values = {
@@ -32,6 +39,7 @@ export function draftProject(answers: ProjectAnswers, host: Host): Project {
     instructions: instructionLines(answers.name, answers.description),
     hasNonAsciiWindowsPath: host.platform === "win32" && /\P{ASCII}/u.test(dir),
     record: NEW_RECORD,
+    ...extra.values,
   };
   const draft = new Draft(dir, { blank: true });
   const paths = [...overlays].map((overlay) => addOverlay(draft, language.id, overlay, values));

@@ -12,7 +12,7 @@ import { CHECKOUT } from "../support/packed-cli.js";
 const LAYERS = [
   ["main.ts"],
   ["cli"],
-  ["addons", "doctor", "pack"],
+  ["addons", "doctor", "pack", "upgrade"],
   ["targets"],
   ["project"],
   ["languages", "clients", "mcp"],

@@ -245,8 +245,8 @@ function namesIn(
 }
 
 function documentApi(project: Project): void {
-  const writer = WRITERS[project.language.id];
-  const values = { folder: project.sourceFolder, mock: writer.mockFile };
+  const { mockFile, registerMock } = project.language.plumbing;
+  const values = { folder: project.sourceFolder, mock: mockFile };
   for (const page of ["AGENTS.md", "README.md"]) {
     project.draft.appendOnce(
       page,
@@ -254,5 +254,5 @@ function documentApi(project: Project): void {
       renderTemplate(`shared/openapi-notes/${page}.hbs`, values),
     );
   }
-  if (hasTestClient(project)) writer.registerMock?.(project.draft);
+  if (hasTestClient(project)) registerMock?.(project.draft);
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Draft } from "../../draft/draft.ts";
 import { applyChanges } from "../../draft/transaction.ts";
 import type { ApiSummary } from "../../project/instructions.ts";
-import { type FileRecord, hashOf } from "../../project/tracked-files.ts";
+import { type FileRecord, hashOf, OPENAPI_RECORD } from "../../project/tracked-files.ts";
 import { CliError } from "../../util/errors.ts";
 import { isFields } from "../../util/json.ts";
 import type { Credential } from "./convert/security.ts";
@@ -12,7 +12,6 @@ import type { OperationChoice } from "./selection.ts";
 
 const CREDENTIAL_KIND = /^(apiKey|basic|bearer|clientCredentials)$/;
 
-const RECORD_FILE = ".openapi-tools.json";
 const FORMAT = 1;
 
 export interface ApiRecord {
@@ -42,9 +41,9 @@ export interface OpenapiRecord {
 }
 
 export function readOpenapiRecord(draft: Draft): OpenapiRecord {
-  const text = draft.read(RECORD_FILE);
+  const text = draft.read(OPENAPI_RECORD);
   if (text === undefined) return { format: FORMAT, apis: {}, files: {} };
-  const file = join(draft.dir, RECORD_FILE);
+  const file = join(draft.dir, OPENAPI_RECORD);
   let record: unknown;
   try {
     record = JSON.parse(text);
@@ -95,7 +94,7 @@ function isRecord(record: unknown): record is OpenapiRecord {
 export function writeOpenapiRecord(draft: Draft, record: OpenapiRecord): void {
   const files = Object.entries(record.files).sort(([a], [b]) => (a < b ? -1 : 1));
   draft.write(
-    RECORD_FILE,
+    OPENAPI_RECORD,
     `${JSON.stringify({ ...record, files: Object.fromEntries(files) }, null, 2)}\n`,
   );
 }

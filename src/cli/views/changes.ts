@@ -55,13 +55,17 @@ export function showDiffs(
 
 /** The diffs, with the project's secrets masked wherever its owner has pasted one. */
 export function describeDiffs(
-  { host, redactor }: CliContext,
+  context: CliContext,
   project: Project,
   changes: FileChange[],
 ): string {
+  maskSecretsOf(context, project);
+  return renderDiffs(changes, context.redactor.mask);
+}
+
+export function maskSecretsOf({ host, redactor }: CliContext, project: Project): void {
   const stored = Object.fromEntries(readEnv(envFileText(join(project.dir, ENV_FILE))));
   const declared = declaredSecrets(project).flatMap((name) => [stored[name], host.env[name]]);
   redactor.add([...secretsIn(stored), ...declared.flatMap((value) => value || [])]);
   redactor.allow([project.name]);
-  return renderDiffs(changes, redactor.mask);
 }

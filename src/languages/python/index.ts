@@ -10,6 +10,7 @@ import { PYPROJECT, PYTHON_LAUNCHER, pyprojectData } from "./manifest.ts";
 import { pythonTemplateValues } from "./new-project.ts";
 import { defaultPythonManager, detectPythonProject, openPythonProject } from "./open.ts";
 import { pythonPacker } from "./pack.ts";
+import { pythonPlumbing } from "./plumbing.ts";
 import { portablePythonCommand } from "./portable.ts";
 import { pythonSettings } from "./settings.ts";
 import { findPython, venvProgram } from "./venv.ts";
@@ -72,4 +73,5 @@ export const python: Language = {
   },
   ciSetup: pythonCiSetup,
   packer: pythonPacker,
+  plumbing: pythonPlumbing,
 };

@@ -15,6 +15,7 @@ import {
   openNodeProject,
 } from "./open.ts";
 import { nodePacker } from "./pack.ts";
+import { typescriptPlumbing } from "./plumbing.ts";
 import { typescriptSettings } from "./settings.ts";
 
 /** It also opens any other Node package. */
@@ -72,4 +73,5 @@ export const typescript: Language = {
   }),
   ciSetup: nodeCiSetup,
   packer: nodePacker,
+  plumbing: typescriptPlumbing,
 };

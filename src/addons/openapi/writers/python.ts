@@ -15,8 +15,6 @@ import {
   requestParts,
 } from "./writer.ts";
 
-const FIXTURES = "tests/conftest.py";
-
 const from = (module: string, names: string) =>
   Object.fromEntries(names.split(" ").map((name) => [name, module]));
 
@@ -74,15 +72,6 @@ function callCode(endpoint: Endpoint, identifiers: Map<string, string>): string 
 }
 
 export const pythonWriter: ApiWriter = {
-  mockFile: "mock_api.py",
-
-  registerMock(draft) {
-    const fixtures = draft.read(FIXTURES);
-    if (!fixtures || fixtures.includes("mock_api")) return;
-    const operator = /^pytest_plugins\b/m.test(fixtures) ? "+=" : "=";
-    draft.write(FIXTURES, `${fixtures.trimEnd()}\n\n\npytest_plugins ${operator} ["mock_api"]\n`);
-  },
-
   // The ending keeps it from being a keyword.
   moduleFile: (name) => `${name}_api.py`,
 

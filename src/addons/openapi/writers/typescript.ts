@@ -35,7 +35,6 @@ function codeOf(one: Argument): string {
 }
 
 export const typescriptWriter: ApiWriter = {
-  mockFile: "mock-api.ts",
   moduleFile: (name) => `${kebabCase(name)}.ts`,
 
   module({ urlSetting, defaultUrl, credentials }) {

@@ -1,4 +1,3 @@
-import type { Draft } from "../../../draft/draft.ts";
 import type { ToolDescription } from "../../../schema/feature.ts";
 import { optionsOf } from "../../../schema/json-schema.ts";
 import { quote } from "../../../util/quote.ts";
@@ -16,10 +15,6 @@ interface ApiModule {
 
 /** The code of one language. `module` is the file that the API's tools share, without its folder. */
 export interface ApiWriter {
-  /** The tests' mock of the API, in `tests/`. */
-  mockFile: string;
-  /** Where the test runner has to be told of the mock. */
-  registerMock?(draft: Draft): void;
   moduleFile(name: string): string;
   module(api: ApiModule): string;
   tool(tool: ToolDescription, identifier: string, endpoint: Endpoint, api: string): string;
