@@ -17,7 +17,7 @@ test.each(["typescript", "python"])(
     const { report } = await succeeds(box.json(["p", ...flags]));
     // Formatting is not an edit.
     const [formatter, ...args] =
-      language === "python" ? ["uv", "run", "ruff", "format"] : ["npm", "run", "format"];
+      language === "python" ? [box.path("p/.venv/bin/ruff"), "format"] : ["npm", "run", "format"];
     await succeeds(box.exec(formatter, args, { cwd: "p" }));
     await succeeds(box.cli(["add", "openapi", document("Mail", "/inbox")], { cwd: "p" }));
     for (const era of ERAS) {
