@@ -3,7 +3,7 @@ import type { StdioEntry } from "../../server/entry.ts";
 import { CliError } from "../../util/errors.ts";
 import type { Project } from "../language.ts";
 
-/** A .venv's interpreter has another path on Windows. uv finds it, and makes it in a fresh clone. */
+/** A .venv's interpreter has another path on Windows. uv finds it. An install would outlast a client's wait. */
 export function portablePythonCommand(
   { dir, packageManager }: Project,
   { command, args }: StdioEntry,
@@ -18,5 +18,5 @@ export function portablePythonCommand(
     );
   }
   const program = args.length > 0 ? args : [basename(command, ".exe")];
-  return { command: "uv", args: ["run", "--project", dir, ...program] };
+  return { command: "uv", args: ["run", "--no-sync", "--project", dir, ...program] };
 }
