@@ -238,3 +238,16 @@ test.each([
   expect(project.read("src/tools/move.ts")).toContain(code);
   expect(project.read("src/tools/move.ts")).toContain("y: z.int()");
 });
+
+test("create offers a portable entry for the project scope, and repeats the answer", async () => {
+  const box = sandbox();
+  const flags = "p -l ts --tools ping --with http --client claude-code --scope project".split(" ");
+  const create = await terminal(box, flags);
+  await create.answer("works in any clone", "y");
+  await create.shows("status 0");
+  expect(await create.screen()).toContain("--scope project --portable");
+  expect(box.readJson("p/.mcp.json").mcpServers.p).toMatchObject({
+    command: "git",
+    args: ["-c", "alias.from-root=!node", "from-root", "./launch.js"],
+  });
+});
