@@ -5,19 +5,31 @@ import { hashOf } from "./tracked-files.ts";
 
 const CODE_FILE = /\.([jt]s|json|py)$/;
 /** A line break with the next line's indent, a word, an arrow, or any other character. */
-const TOKEN = /\n[ \t]*|\w+|=>|\S/g;
-const QUOTED_TEXT = /^("""|'''|"|')(.*)\1$/s;
+const TOKEN = /\n[ \t]*|\w+|=>|==|\S/g;
+const QUOTED_TEXT = /^("""|'''|"|'|`)(.*)\1$/s;
 const [OPENERS, CLOSERS] = [new Set("([{"), new Set(")]}")];
 /** Parentheses that lie between one of each only let a formatter break the line. */
-const BEFORE_GROUP = new Set("= => return import assert if elif while in with , : (".split(" "));
-const AFTER_GROUP = new Set(";:,)}");
+const BEFORE_GROUP = new Set("= => return import assert in , : (".split(" "));
+const AFTER_GROUP = new Set(";:,)}=");
+/** After these words, they are spare only before the token that ends the clause. */
+const CLAUSE_ENDS = new Map(
+  Object.entries({ if: ":", elif: ":", while: ":", with: ":", for: "in" }),
+);
+/** The space before a regular expression, which is told from a division by what it follows. */
+const BEFORE_REGEX = /(?<=[(=])\n[ \t]*(?=\/[^/*])/g;
 
 export function fingerprint(language: Language, path: string, text: string): string {
   if (!CODE_FILE.test(path)) return hashOf(text.trimEnd());
-  const tokens = withoutSpareParentheses(tokensOf(text, language.settings.stringsAndComments));
-  const code = withBlockEnds(tokens).filter((token) => token !== ";");
-  const isSpareComma = (index: number) => code[index] === "," && CLOSERS.has(code[index + 1] ?? "");
-  return hashOf(code.filter((_, index) => !isSpareComma(index)).join("\n"));
+  const joined = text.replace(BEFORE_REGEX, " ");
+  const tokens = withoutSpareParentheses(tokensOf(joined, language.settings.stringsAndComments));
+  return hashOf(withBlockEnds(tokens).filter(isMeaningful).join("\n"));
+}
+
+function isMeaningful(token: string, index: number, code: string[]): boolean {
+  if (token === ",") return !CLOSERS.has(code[index + 1] ?? "");
+  // A union over several lines begins with a bar.
+  if (token === "|") return !["=", ":"].includes(code[index - 1] ?? "");
+  return token !== ";";
 }
 
 function tokensOf(text: string, stringsAndComments: RegExp): string[] {
@@ -36,7 +48,10 @@ function withPlainQuotes(literal: string): string {
   if (content === undefined) return literal;
   // A docstring is indented with its block.
   const text = quotes.length > 1 ? content.replace(/\n[ \t]+/g, "\n") : content;
-  return `"${text.replace(/\\(["'])/g, "$1")}"`;
+  const plain = text.replace(/\\(["'])/g, "$1");
+  // Braces may hold code, whose quotes a formatter changes too.
+  const body = plain.includes("{") ? plain.replaceAll("'", '"') : plain;
+  return quotes === "`" ? `\`${body}\`` : `"${body}"`;
 }
 
 const isLineBreak = (token = "\n") => token.startsWith("\n");
@@ -59,9 +74,9 @@ function withoutSpareParentheses(tokens: string[]): string[] {
 
 function isSpareGroup(kept: string[], start: number, next: string | undefined): boolean {
   if (next === "=>") return kept.length === start + 2;
-  return (
-    BEFORE_GROUP.has(kept[start - 1] ?? "") && (isLineBreak(next) || AFTER_GROUP.has(next ?? ""))
-  );
+  const before = kept[start - 1] ?? "";
+  if (CLAUSE_ENDS.has(before)) return next === CLAUSE_ENDS.get(before);
+  return BEFORE_GROUP.has(before) && (isLineBreak(next) || AFTER_GROUP.has(next ?? ""));
 }
 
 /** Drops line breaks, and marks where a block ends that a colon and an indent began. */

@@ -52,6 +52,8 @@ test.each([
   ["a.py", "from a import b, c\n", "from a import (\n    b,\n    c,\n)\n", true],
   ["a.py", "if a:\n    b()\nc()\n", "if a:\n\tb()\n\nc()\n", true],
   ["a.py", "if a:\n    b()\nc()\n", "if a:\n    b()\n    c()\n", false],
+  ["a.ts", 'if (a) f(`${g("b")}`, h(/ c/));', "if (a)\n f(`${g('b')}`, h(\n  / c/,\n))", true],
+  ["a.py", "if (a or b) and c:\n    d()\n", "if a or b and c:\n    d()\n", false],
   ["a.ts", "x = (a + b) * c;", "x = a + b * c;", false],
   ["a.ts", 'f("a b");', 'f("a  b");', false],
   ["a.ts", "f();", "f(); // mine", false],
