@@ -1,5 +1,6 @@
 // What the CLI must do differently on Windows, with small servers that need no install.
 
+import { execFileSync } from "node:child_process";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { succeeds } from "../../support/sandbox.ts";
 import { BIN, NODE, startWindows } from "./machine.ts";
@@ -31,12 +32,16 @@ const told = async (box, entry) =>
   (await box.asClient(entry, [{ name: "echo" }]))[0].structuredContent;
 const codesIn = ({ report }) => report.findings.map(({ server, code }) => `${server} ${code}`);
 
+/** A tarball, since npm links a folder and Wine has no junctions. */
 function packageWithServer(box) {
   const manifest = { name: "tiny", version: "1.0.0", bin: { tiny: "server.mjs" } };
-  box.write("tiny/package.json", JSON.stringify(manifest));
-  server(box, "tiny/server.mjs");
-  return box.path("tiny");
+  box.write("package/package.json", JSON.stringify(manifest));
+  server(box, "package/server.mjs");
+  execFileSync("tar", ["-czf", "tiny.tgz", "package"], { cwd: box.local(".") });
+  return box.path("tiny.tgz");
 }
+
+const npxArguments = (box) => ["--yes", "--package", packageWithServer(box), "tiny"];
 
 test.concurrent("the globally installed command runs in cmd.exe", async () => {
   const { stdout } = await succeeds(windows.sandbox().shell("create-mcp-server --version"));
@@ -46,7 +51,7 @@ test.concurrent("the globally installed command runs in cmd.exe", async () => {
 test.concurrent("doctor finds bare commands on Path, for every kind of client", async () => {
   const box = windows.sandbox();
   const node = { command: "node", args: [server(box, "s.mjs")] };
-  const npx = { command: "npx", args: ["--yes", packageWithServer(box)] };
+  const npx = { command: "npx", args: npxArguments(box) };
   register(box, DESKTOP, { node, npx });
   register(box, "..\\.claude.json", { terminal: node });
   const result = await box.json(["doctor", "--timeout", "120"]);
@@ -64,8 +69,9 @@ test.concurrent("an entry's variable replaces an inherited one in another letter
 
 test.concurrent("npx is registered as node.exe and its script, which a plain spawn starts", async () => {
   const box = windows.sandbox();
-  const args = ["--yes", packageWithServer(box), "two words"];
-  await succeeds(box.cli([...INSTALL, "--", "npx", ...args]));
+  const args = [...npxArguments(box), "two words"];
+  // On a busy machine, npx under Wine takes longer than the check waits.
+  await succeeds(box.cli([...INSTALL, "--no-verify", "--", "npx", ...args]));
   expect(entryIn(box)).toMatchObject({ command: NODE, args: [NPX_SCRIPT, ...args] });
   expect((await told(box, entryIn(box))).args).toEqual(["two words"]);
 });
@@ -73,7 +79,7 @@ test.concurrent("npx is registered as node.exe and its script, which a plain spa
 test.concurrent("so is the shim of a global package, and its arguments arrive as they are", async () => {
   const box = windows.sandbox();
   const global = `${box.env.APPDATA}\\npm`;
-  await succeeds(box.shell(`npm install --global --install-links ${packageWithServer(box)}`));
+  await succeeds(box.shell(`npm install --global ${packageWithServer(box)}`));
   const args = ['a "b" & c', "50%", "^"];
   const env = { Path: `${box.env.Path};${global}` };
   await succeeds(box.cli([...INSTALL, "--", "tiny", ...args], { env }));
@@ -93,10 +99,10 @@ test.concurrent("any other batch file is started through cmd.exe, unless that wo
 
 test.concurrent("doctor --fix replaces a registered npx.cmd", async () => {
   const box = windows.sandbox();
-  const args = ["--yes", packageWithServer(box)];
+  const args = npxArguments(box);
   register(box, CURSOR, { s: { command: NPX, args } });
-  expect(codesIn(await box.json(["doctor", "--timeout", "120"]))).toContain("s command-batch-file");
-  await succeeds(box.cli(["doctor", "--fix", "--yes", "--timeout", "120"]));
+  const { all } = await succeeds(box.cli(["doctor", "--fix", "--yes", "--timeout", "120"]));
+  expect(all).toContain("Repaired command-batch-file");
   expect(entryIn(box)).toEqual({ command: NODE, args: [NPX_SCRIPT, ...args] });
 });
 

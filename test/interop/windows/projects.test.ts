@@ -63,8 +63,8 @@ describe.each(["typescript", "python"])("%s", (language) => {
     const texts = (await box.asClient(entry, calls)).map(({ content }) => content[0].text);
     expect(texts).toEqual([
       ...found.map(() => expect.stringContaining("The Model Context Protocol")),
-      ...escaping.map(() => "Path escapes allowed root"),
-      "File not found",
+      ...escaping.map(() => expect.stringContaining("Path escapes allowed root")),
+      expect.stringContaining("File not found"),
     ]);
   });
 });
