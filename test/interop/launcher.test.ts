@@ -89,6 +89,14 @@ describe.each(["this Node", "Node 24"])("on %s", (version) => {
     },
   );
 
+  test("a tsconfig path may lead to JavaScript outside src/", async () => {
+    const paths = { "@/outside": ["./lib/outside.js"] };
+    editing("p/tsconfig.json", () => JSON.stringify({ compilerOptions: { paths } }));
+    box.write("p/lib/outside.js", 'export const value = "outside";');
+    probing('import { value } from "@/outside";');
+    expect(await answer()).toBe("outside");
+  });
+
   test("--build builds even when a start would not", async () => {
     probing('const value = "same";');
     const builtAt = () => statSync(box.path("p/dist/stdio.js")).mtimeMs;

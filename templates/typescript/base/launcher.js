@@ -109,6 +109,16 @@ function leavePackagesToNode(build) {
     const fromRoot = await build.resolve(path, { kind, resolveDir: root, pluginData: true });
     const isOwn =
       NEEDS_COMPILING.test(wanted.path) || wanted.path.startsWith(join(root, "src", sep));
-    return { external: !isOwn && wanted.path === fromRoot.path };
+    const isAlias = wanted.path !== "" && !nodeCanFind(path);
+    return { external: !isOwn && !isAlias && wanted.path === fromRoot.path };
   });
+}
+
+/** @param {string} specifier */
+function nodeCanFind(specifier) {
+  try {
+    return Boolean(import.meta.resolve(specifier));
+  } catch {
+    return false;
+  }
 }
