@@ -2,8 +2,6 @@
 
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { Client } from "@modelcontextprotocol/client";
-import { Client as LegacyClient } from "@modelcontextprotocol/sdk/client/index.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import {
   call,
@@ -203,17 +201,5 @@ describe("HTTP", () => {
     const { settings } = await startIssuer();
     const { url } = await serve(project, { MCP_SKIP_ENV_FILE: "1", ...settings });
     expect((await send(url)).headers["www-authenticate"]).toContain('scope="read write"');
-  });
-
-  test.each([
-    ["gemini-cli-mcp-client", "Error: division by zero"],
-    ["another", '{"ok":false,"error":"division by zero"}'],
-  ])("%s gets errors in the form that it can read", async (name, text) => {
-    const { url } = await serve(project, OPEN);
-    const client = new LegacyClient({ name, version: "1" });
-    onTestFinished(() => client.close());
-    await client.connect(new StreamableHTTPClientTransport(new URL(url)));
-    const { content } = await client.callTool({ name: "divide", arguments: { a: 1, b: 0 } });
-    expect(content[0].text).toBe(text);
   });
 });

@@ -1,8 +1,10 @@
 // What a generated HTTP server does, in either language.
 
 import { createConnection } from "node:net";
+import { Client as LegacyClient } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { generateKeyPair } from "jose";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import {
   bearer,
   call,
@@ -42,6 +44,20 @@ export function httpBehaviour(project) {
     expect(await statusOf(url)).toBe(401);
     expect(await statusOf(url, token)).toBe(200);
     expect(await statusOf(url, { ...token, "x-forwarded-for": "192.0.2.1" })).toBe(200);
+  });
+
+  test("Gemini CLI gets errors as plain text, and other clients get JSON", async () => {
+    const { url } = await serve(project(), OPEN);
+    for (const [name, start] of [
+      ["gemini-cli-mcp-client", /^Error: Invalid arguments/],
+      ["another", /^\{"ok": ?false/],
+    ]) {
+      const client = new LegacyClient({ name, version: "1" });
+      onTestFinished(() => client.close());
+      await client.connect(new StreamableHTTPClientTransport(new URL(url)));
+      const { content } = await client.callTool({ name: "ping", arguments: { unknown: 1 } });
+      expect(content[0].text).toMatch(start);
+    }
   });
 
   test("without authorization it refuses what a proxy has forwarded", async () => {

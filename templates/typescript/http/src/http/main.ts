@@ -6,8 +6,8 @@ import { settings } from "../settings.ts";
 import { ConfigError, readConfig } from "./config.ts";
 import { type Listener, listen } from "./listen.ts";
 
-/** Docker kills a container ten seconds after it asks it to stop. */
-const GRACE_MS = 8000;
+/** Leaves time for the shutdown work: Docker kills a container ten seconds after asking it to stop. */
+const GRACE_MS = 5000;
 
 let listener: Listener | undefined;
 

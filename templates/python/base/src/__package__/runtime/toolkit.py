@@ -129,8 +129,14 @@ def describe(error: BaseException) -> str:
 
 def failure(message: str, context: Context[None, Any] | None) -> CallToolResult:
     text = json.dumps({"ok": False, "error": redact(message)}, ensure_ascii=False)
-    client = context.session.client_params if context else None
     # Gemini CLI checks any JSON text against the output schema, and would report only the mismatch.
-    if client and client.client_info.name == "gemini-cli-mcp-client":
+    if context and client_name(context) == "gemini-cli-mcp-client":
         text = f"Error: {redact(message)}"
     return CallToolResult(content=[TextContent(text=text)], is_error=True)
+
+
+def client_name(context: Context[None, Any]) -> str | None:
+    if client := context.session.client_params:
+        return client.client_info.name
+    # Over HTTP, the session id stands in for the client's name.
+    return (context.headers or {}).get("mcp-session-id")

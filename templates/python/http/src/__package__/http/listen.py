@@ -16,8 +16,8 @@ from starlette.types import Message, Receive, Scope, Send
 from .config import Config
 from .routes import create_app
 
-GRACE_SECONDS = 8
-"""Docker kills a container ten seconds after it asks it to stop."""
+GRACE_SECONDS = 5
+"""For the running calls. Docker kills a container ten seconds after it asks it to stop."""
 
 SHUTDOWN_SECONDS = 5
 """After that, for the cancelled calls and the lifespans to clean up."""

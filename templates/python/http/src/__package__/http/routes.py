@@ -5,17 +5,18 @@ from functools import lru_cache
 
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..server import load_features, server
 from .auth import metadata_routes, with_authorization
 from .config import Config, hostname
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
+GEMINI_CLI = "gemini-cli-mcp-client"
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +30,8 @@ def create_app(config: Config) -> Starlette:
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
     [mcp] = (route for route in app.routes if isinstance(route, Route) and route.path == "/mcp")
-    mcp.app = with_host_check(with_authorization(post_only(mcp.app), config), config.hostnames)
+    authorized = with_authorization(post_only(naming_gemini(mcp.app)), config)
+    mcp.app = with_host_check(authorized, config.hostnames)
     # Without it, Starlette would redirect, and many clients do not follow.
     with_slash = Route("/mcp/", mcp.endpoint)
     with_slash.app = mcp.app
@@ -64,6 +66,32 @@ def with_host_check(app: ASGIApp, hostnames: list[str]) -> ASGIApp:
         await PlainTextResponse("Invalid Host or Origin", 403)(scope, receive, send)
 
     return checked
+
+
+def naming_gemini(app: ASGIApp) -> ASGIApp:
+    """Gemini CLI needs a tool's errors in another form, and says who it is only in `initialize`.
+
+    So it gets its name as a session id, which it sends back with every request. Nothing is stored.
+    """
+
+    async def named(scope: Scope, receive: Receive, send: Send) -> None:
+        if "mcp-protocol-version" in Headers(scope=scope):
+            return await app(scope, receive, send)
+        body = bytearray()
+
+        async def read() -> Message:
+            message = await receive()
+            body.extend(message.get("body", b""))
+            return message
+
+        async def write(message: Message) -> None:
+            if message["type"] == "http.response.start" and f'"{GEMINI_CLI}"'.encode() in body:
+                MutableHeaders(scope=message)["mcp-session-id"] = GEMINI_CLI
+            await send(message)
+
+        await app(scope, read, write)
+
+    return named
 
 
 def post_only(app: ASGIApp) -> ASGIApp:
