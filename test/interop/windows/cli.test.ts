@@ -1,7 +1,7 @@
 // What the CLI must do differently on Windows, with small servers that need no install.
 
 import { execFileSync } from "node:child_process";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { succeeds } from "../../support/sandbox.ts";
 import { BIN, NODE, startWindows } from "./machine.ts";
 
@@ -18,6 +18,9 @@ import { serve } from "file:///C:/serve.mjs";
 /** Every tool call gives the server's arguments and PATH. */
 const TELLING = `const told = { args: process.argv.slice(2), path: process.env.PATH };
 serve({ methods: { "tools/call": () => ({ content: [], structuredContent: told }) } });`;
+
+// More would slow the tests in other files past their time limits.
+vi.setConfig({ maxConcurrency: 2 });
 
 let windows: Awaited<ReturnType<typeof startWindows>>;
 beforeAll(async () => {
@@ -170,6 +173,14 @@ test.concurrent("a helper that holds the pipes does not hide a crash, and is end
     { code: "crash", message: expect.stringContaining("status 3"), evidence: "no database" },
   ]);
   expect(await runningHelpers(box)).toEqual([]);
+});
+
+test.concurrent("a helper that is out of reach does not hide a crash either", async () => {
+  const box = windows.sandbox();
+  const script = server(box, "s.mjs", `${startingHelper(box, "inherit")} process.exit(3);`);
+  const batch = box.write("run.cmd", `@"${NODE}" "${script}"\r\n@exit /b %errorlevel%\r\n`);
+  const { all } = await box.cli(["inspect", "--timeout", "60", "--", batch]);
+  expect(all).toContain("exited with status 3");
 });
 
 test.concurrent("a server's helper is ended with it, even behind a batch file", async () => {
