@@ -1,4 +1,4 @@
-// The vendors' own programs, logged out and with no network, connect to what we registered.
+// The vendors' own programs, logged out and with no network, connect to what we registered and call it.
 
 import { renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
@@ -7,6 +7,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { clientBox } from "../support/clients.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 import { isolated, NEEDS_KEY, REMOTE } from "./isolated.ts";
+import { callThrough } from "./model-clients.ts";
 import { npmTool, uv, withPath } from "./support.ts";
 
 /** Speaks JSON-RPC to a client's headless mode, in lines or in frames that have a length. */
@@ -56,6 +57,8 @@ const CLIENTS = {
   gemini: {
     spec: "@google/gemini-cli@0.72.0",
     readsFromSubfolder: false,
+    // It offers this on every tool and sends it on, so the server must not refuse it as unknown.
+    addedArguments: { wait_for_previous: true },
     prepare(box) {
       const settings = {
         privacy: { usageStatisticsEnabled: false },
@@ -159,6 +162,36 @@ describe.runIf(process.platform === "linux")("real clients", () => {
         box.work,
       );
       expect(connected.sort()).toEqual(["in-python", "in-typescript", "remote", "secret"]);
+    });
+
+    test("calls tools in both languages, and the results reach the model", async () => {
+      const program = join(await npmTool(client.spec), client.program ?? id);
+      const box = clientBox();
+      client.prepare(box);
+      const calls = [];
+      for (const language of ["typescript", "python"]) {
+        const flags = ["--client", id, "--scope", "user", "--no-verify"];
+        await succeeds(box.cli(["install", folderOf(language), ...flags]));
+        const call = (tool, args) =>
+          calls.push({
+            server: `in-${language}`,
+            tool,
+            args: { ...args, ...client.addedArguments },
+          });
+        call("ping");
+        call("add_numbers", { a: 40_000, b: 2.5 });
+        call("weather", { city: "Tokyo", unit: "C" });
+      }
+
+      const { tools, results } = await callThrough(id, program, box, calls);
+      const offered = tools.filter(({ name }) => name?.endsWith("add_numbers"));
+      expect(offered).toHaveLength(2);
+      for (const name of ["a", "b", ...Object.keys(client.addedArguments ?? {})])
+        expect(JSON.stringify(offered)).toContain(`"${name}":{`);
+      const expected = ["pong", "40002.5", "unit: unknown name. This tool takes city, units"];
+      expect(results).toEqual(
+        [...expected, ...expected].map((text) => expect.stringContaining(text)),
+      );
     });
   });
 
