@@ -1,4 +1,5 @@
-// Locks the versions that generated projects get. With --newest, first moves every pin to the newest.
+// Locks the versions that generated projects get. With --newest, first moves every pin to the newest
+// that is old enough.
 // It needs uv. Run the tests afterwards, since only tested versions are to be shipped.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
@@ -6,16 +7,20 @@ import { execa } from "execa";
 
 process.chdir(fileURLToPath(new URL("../templates", import.meta.url)));
 const newest = process.argv.includes("--newest");
+// Many companies refuse a version that is days old, since a malicious one is soon taken down.
+const MIN_AGE_DAYS = 14;
+const cutoff = new Date(Date.now() - MIN_AGE_DAYS * 24 * 60 * 60 * 1000).toISOString();
 
 async function lock(cwd, ...flags) {
   const { dependencies, devDependencies } = JSON.parse(readFileSync(`${cwd}/package.json`, "utf8"));
-  // Node's types stay at the oldest Node that we support.
+  // These stay at the major version for the oldest Node that we support.
+  const ranges = { "@types/node": "20", undici: "7" };
   const upgrades = Object.keys({ ...dependencies, ...devDependencies })
-    .filter((name) => newest && name !== "@types/node")
-    .map((name) => `${name}@latest`);
+    .filter(() => newest)
+    .map((name) => `${name}@${ranges[name] ?? "latest"}`);
   rmSync(`${cwd}/package-lock.json`);
   const exactly = ["--save-exact", "--package-lock-only", "--omit-lockfile-registry-resolved"];
-  await execa("npm", ["install", ...upgrades, ...exactly, ...flags], { cwd });
+  await execa("npm", ["install", ...upgrades, ...exactly, `--before=${cutoff}`, ...flags], { cwd });
 }
 
 await lock("typescript");
@@ -28,6 +33,7 @@ const compile = async (input, ...flags) => {
     "--python-version=3.10",
     "--no-header",
     "--no-annotate",
+    `--exclude-newer=${cutoff}`,
     ...flags,
   ];
   return (await execa("uv", ["pip", "compile", "-", ...options], { input })).stdout;
@@ -35,7 +41,7 @@ const compile = async (input, ...flags) => {
 let pins = readFileSync("python/requirements.in", "utf8");
 if (newest) {
   // One version of each, which every supported Python can take.
-  const resolved = await compile(pins.replace(/==.*/g, ""), "--fork-strategy=fewest");
+  const resolved = await compile(pins.replace(/==\d.*/g, ""), "--fork-strategy=fewest");
   pins = pins.replace(
     /^([\w-]+)(\[.*\])?==.*/gm,
     (_, name, extras = "") =>

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Transport } from "@modelcontextprotocol/client";
 import type { HttpEntry } from "../server/entry.ts";
-import { messageOf, systemCodeOf } from "../util/errors.ts";
+import { fetchFailureOf, httpFetch } from "../util/fetch.ts";
 import { MAX_OUTPUT, tooMuchOutput } from "./limits.ts";
 
 const GOODBYE_MS = 1000;
@@ -57,9 +57,8 @@ function recordingFetch(record: HttpRecord, giveUp: (reason: Error) => void) {
   return async (url: string | URL, init?: RequestInit): Promise<Response> => {
     // Only these requests are recorded: the optional event stream and the closing DELETE may fail harmlessly.
     const kept: Partial<HttpRecord> = record.sse || init?.method === "POST" ? record : {};
-    const response = await fetch(url, init).catch((error: Error) => {
-      const { cause = error } = error;
-      if (!init?.signal?.aborted) kept.unreachable = systemCodeOf(cause) ?? messageOf(cause);
+    const response = await httpFetch(url, init).catch((error: Error) => {
+      if (!init?.signal?.aborted) kept.unreachable = fetchFailureOf(error);
       throw error;
     });
     const { status, headers, body } = response;

@@ -7,6 +7,7 @@ import { questionIn } from "../../mcp/question.ts";
 import { outputOf, type ProcessRecord } from "../../mcp/stdio-transport.ts";
 import { clientLabelOf, type Target } from "../../targets/target.ts";
 import { messageOf } from "../../util/errors.ts";
+import { certificateAdvice } from "../../util/fetch.ts";
 import { error, type Finding, warning } from "../finding.ts";
 import { firstFinding, type Rule } from "../rule.ts";
 import { noiseFinding } from "./answer.ts";
@@ -44,7 +45,9 @@ function outputFlood({ failure }: FailureInput) {
 
 function httpDown({ failure: { http, connected } }: FailureInput) {
   const { status = 200, unreachable } = http ?? {};
-  const fix = "Start the server, or check its address, port and certificate.";
+  const fix =
+    certificateAdvice(unreachable ?? "") ??
+    "Start the server, or check its address, port and certificate.";
   if (unreachable) return error("http-down", `The URL cannot be reached (${unreachable}).`, fix);
   if (status < 500 || connected) return undefined;
   return error("http-down", `The URL answers with HTTP ${status}.`, fix);

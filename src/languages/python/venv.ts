@@ -54,7 +54,9 @@ export async function findPython(runtime: Runtime): Promise<string> {
 /** Whether it is ours and asks for nothing but the tested versions, so that the whole set fits it. */
 export function keepsTestedPins({ manifest }: PythonEnvironment): boolean {
   if (!manifest.tool?.["create-mcp-server"]) return false;
-  const tested = readText(join(TESTED_VERSIONS.cwd, TESTED_VERSIONS.file)).split("\n");
+  const tested = [TESTED_VERSIONS.file, "requirements.in"].flatMap((file) =>
+    readText(join(TESTED_VERSIONS.cwd, file)).split("\n"),
+  );
   return allRequirements(manifest).every((line) => tested.includes(line.replace(/\[.*?\]/, "")));
 }
 

@@ -5,7 +5,7 @@ import { INSPECTOR } from "../../server/inspector.ts";
 import type { ProjectAnswers } from "../language.ts";
 import { NEW_RECORD } from "../record.ts";
 
-const OWN_NPM_DEPENDENCIES = ["esbuild", "jose", "tsx", "typescript", "zod"];
+const OWN_NPM_DEPENDENCIES = ["esbuild", "jose", "tsx", "typescript", "undici", "zod"];
 
 export function npmNameProblem(name: string): string | undefined {
   if (OWN_NPM_DEPENDENCIES.includes(name))

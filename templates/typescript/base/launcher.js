@@ -7,7 +7,7 @@ const { crc32 } = process.getBuiltinModule("node:zlib");
 const root = import.meta.dirname;
 const BUILD_SETTINGS = ["package.json", "tsconfig.json", "node_modules"];
 const NEEDS_COMPILING = /\.([cm]?ts|tsx|json)$/;
-const SDK_OR_ZOD = /^(@modelcontextprotocol\/server|zod)(\/|$)/;
+const OUR_PACKAGES = /^(@modelcontextprotocol\/server|zod|undici)(\/|$)/;
 
 /** Unlike the modification time, the change time cannot be set back. @param {string} file */
 const changedAt = (file) => fs.statSync(resolve(root, file), { throwIfNoEntry: false })?.ctimeMs;
@@ -59,6 +59,7 @@ async function build(source, outfile) {
         outfile,
         plugins,
         bundle: true,
+        external: ["undici"], // Only a server behind a proxy loads it.
         platform: "node",
         target: "node20.19",
         format: "esm",
@@ -74,7 +75,7 @@ async function build(source, outfile) {
   let result = await bundleWith([{ name: "packages", setup: leavePackagesToNode }]);
   // Bundled, the SDK and zod load faster. But any other package might need the same copy of them.
   const imports = Object.values(result.metafile.outputs).flatMap((output) => output.imports);
-  if (imports.every(({ path }) => modules.isBuiltin(path) || SDK_OR_ZOD.test(path)))
+  if (imports.every(({ path }) => modules.isBuiltin(path) || OUR_PACKAGES.test(path)))
     result = await bundleWith([]);
   await esbuild.stop();
 

@@ -97,9 +97,9 @@ export async function checkExampleTools(entry, dir, era) {
 async function checkSimpleTools({ call, data, error }) {
   expect(await data("ping")).toEqual({ ok: true, message: "pong" });
   for (const [city, text] of [
-    ["san francisco", "Foggy, 58F"],
-    [" NEW  YORK ", "Sunny, 72F"],
-    ["Tokyo", "Rain, 65F"],
+    ["san francisco", "San Francisco: Foggy, 58F"],
+    [" NEW  YORK ", "New York: Sunny, 72F"],
+    ["Tokyo", "Tokyo: Rain, 65F"],
   ]) {
     expect((await call("weather", { city })).content).toEqual([{ type: "text", text }]);
   }

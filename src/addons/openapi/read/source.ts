@@ -5,6 +5,7 @@ import { createReadStream, readFileSync, realpathSync, statSync } from "node:fs"
 import { dirname } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { messageOf, systemCodeOf } from "../../../util/errors.ts";
+import { certificateAdvice, fetchFailureOf, httpFetch } from "../../../util/fetch.ts";
 import { isWithin, resolveTyped } from "../../../util/files.ts";
 import type { Host } from "../../../util/host.ts";
 import { UnusableError } from "./limits.ts";
@@ -59,7 +60,10 @@ export class Reader {
       this.#signal.throwIfAborted();
       if (error instanceof UnusableError) throw error;
       if (systemCodeOf(error) === "ENOENT") throw new UnusableError("does not exist");
-      throw new UnusableError(`could not be read: ${messageOf((error as Error).cause ?? error)}`);
+      const cause = messageOf((error as Error).cause ?? error);
+      // The caller ends the sentence.
+      const advice = certificateAdvice(fetchFailureOf(error))?.replace(/\.$/, "");
+      throw new UnusableError(`could not be read: ${[cause, advice].filter(Boolean).join(". ")}`);
     }
   }
 
@@ -97,7 +101,7 @@ export class Reader {
       url = new URL(url.origin + url.pathname + url.search);
       const headers = new Headers({ Accept: "application/json, application/yaml, */*;q=0.8" });
       if (username && url.origin === origin) headers.set("Authorization", `Basic ${login}`);
-      const response = await fetch(url, { headers, signal, redirect: "manual" });
+      const response = await httpFetch(url, { headers, signal, redirect: "manual" });
       if (response.ok) {
         if (isRoot) this.root = url;
         return response.body ?? [];

@@ -4,7 +4,8 @@ from client import error_of, text_of
 
 
 async def test_finds_a_city_in_any_letter_case(client: Client) -> None:
-    assert text_of(await client.call_tool("weather", {"city": "san francisco"})) == "Foggy, 58F"
+    result = await client.call_tool("weather", {"city": "san francisco"})
+    assert text_of(result) == "San Francisco: Foggy, 58F"
 
 
 async def test_converts_to_celsius(client: Client) -> None:

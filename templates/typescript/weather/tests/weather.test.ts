@@ -5,7 +5,7 @@ import { connect, errorOf, textOf } from "./client.ts";
 test("weather finds a city in any letter case, in either unit", async (t) => {
   const client = await connect(t);
   const result = await client.callTool({ name: "weather", arguments: { city: "san francisco" } });
-  assert.equal(textOf(result), "Foggy, 58F");
+  assert.equal(textOf(result), "San Francisco: Foggy, 58F");
 
   const celsius = await client.callTool({
     name: "weather",

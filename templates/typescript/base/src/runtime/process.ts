@@ -1,8 +1,9 @@
 // What both entry points need of their process. They import it before the server, to cover its modules.
 import { inspect } from "node:util";
-import { shutDown, within } from "../lifecycle.ts";
+import { onStartup, shutDown, within } from "../lifecycle.ts";
 import { log } from "../log.ts";
 import { redact } from "../settings.ts";
+import { useProxy } from "./proxy.ts";
 
 /** For the answers to cancelled calls. */
 const FLUSH_MS = 500;
@@ -36,3 +37,5 @@ process.stderr.on("error", () => {});
 // One promise that nothing awaits must not end every other call.
 process.on("unhandledRejection", (error) => log.error("unhandled rejection", { error }));
 process.on("uncaughtException", crash);
+
+onStartup(useProxy);

@@ -35,5 +35,6 @@ export const weather = defineTool({
     const temperature = units === "F" ? fahrenheit : Math.round(((fahrenheit - 32) * 5) / 9);
     return { city: forecast.city, condition, temperature, units };
   },
-  toText: ({ condition, temperature, units }) => `${condition}, ${temperature}${units}`,
+  toText: ({ city, condition, temperature, units }) =>
+    `${city}: ${condition}, ${temperature}${units}`,
 });

@@ -36,6 +36,6 @@ def weather(
     forecast = Forecast(city=name, condition=condition, temperature=temperature, units=units)
     # A whole result, to give the structured output a text other than its JSON.
     return CallToolResult(
-        content=[TextContent(text=f"{condition}, {temperature}{units}")],
+        content=[TextContent(text=f"{name}: {condition}, {temperature}{units}")],
         structured_content=forecast.model_dump(),
     )
