@@ -50,7 +50,7 @@ const CLIENTS = {
     prepare(box) {
       const projects = { [box.work]: { hasTrustDialogAccepted: true } };
       box.write(box.fileOf("claude-code"), JSON.stringify({ projects }, null, 2));
-      box.write(".claude/settings.json", '{"enableAllProjectMcpServers":true}');
+      box.write("../home/.claude/settings.json", '{"enableAllProjectMcpServers":true}');
     },
     connected: async (start) => namesIn(await start(["mcp", "list"]), /^(\S+): .* Connected$/gm),
   },
@@ -221,10 +221,10 @@ describe.runIf(process.platform === "linux")("real clients", () => {
       const program = join(await npmTool(client.spec), client.program ?? id);
       const box = clientBox(env);
       await succeeds(box.exec("git", ["clone", origin.path("../moved"), "."]));
-      // The client has no network, so the dependencies come first.
+      // The client has no network, so the dependencies come first. Some wait only seconds for a start.
       const modules = "apps/my typescript/node_modules";
       symlinkSync(origin.path("../moved", modules), box.path(modules));
-      await succeeds(box.exec("uv", ["sync"], { cwd: "apps/my python" }));
+      await succeeds(box.exec("uv", ["sync", "--compile-bytecode"], { cwd: "apps/my python" }));
       client.prepare(box);
       for (const folder of client.readsFromSubfolder === false ? ["."] : [".", "apps"]) {
         const cwd = box.path(folder);
