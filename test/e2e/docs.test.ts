@@ -41,7 +41,7 @@ test("every command line that is shown uses flags that its command has", () => {
   for (const [page, line] of lines) {
     const [first, second] = line.split(" ");
     const command = [`${first} ${second}`, first].find((name) => flagsOf.has(name)) ?? "create";
-    const unknown = flagsIn(line.split(" -- ")[0]).filter(
+    const unknown = flagsIn(line.split(/ "?--"? /)[0]).filter(
       (flag) => !flagsOf.get(command).includes(flag),
     );
     expect([page, line, unknown]).toEqual([page, line, []]);

@@ -3,7 +3,9 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { OLDEST_MINOR, venvProgram } from "../../languages/python/venv.ts";
+import { openProject } from "../../project/open.ts";
 import { PYTHON, UV } from "../../server/scripts.ts";
+import { orElse } from "../../util/errors.ts";
 import { error, type Finding } from "../finding.ts";
 import { withCommand } from "./command.ts";
 import { type Crash, nearScript, versionOf } from "./crash-context.ts";
@@ -39,11 +41,20 @@ function otherPython({ target, runtime }: Crash, message: string): Finding | und
   return error("python-wrong", message, fix, { repair: withCommand(python) });
 }
 
+/** The project of an entry that installs nothing as it starts, such as a portable one. */
+function unsyncedProject({ target, runtime }: Crash) {
+  const manifest = target.entry.args.includes("--no-sync") && nearScript(target, "pyproject.toml");
+  return manifest
+    ? orElse(() => openProject(dirname(manifest), runtime.host), undefined)
+    : undefined;
+}
+
 export function missingPythonPackage(crash: Crash) {
   const module = crash.output.match(/No module named '?([\w.]+)/)?.[1];
   if (!module) return undefined;
   const { project, entry } = crash.target;
-  if (project && !project.isReady()) return notInstalled(project, crash.runtime.host);
+  const installable = project ?? unsyncedProject(crash);
+  if (installable && !installable.isReady()) return notInstalled(installable, crash.runtime.host);
   const message = `The Python that ${entry.command} runs has no module "${module}".`;
   const manifest = nearScript(crash.target, "pyproject.toml");
   const dir = project?.dir ?? (manifest && dirname(manifest));
