@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "rolldown";
@@ -31,7 +31,7 @@ const loadOnFirstCall = {
 };
 
 /** Each lazy import becomes a chunk, so a run parses only what it uses. */
-async function bundle(input, plugins = []) {
+async function bundle(input, plugins = [], dir = "dist/chunks") {
   const { output } = await build({
     input,
     plugins,
@@ -48,7 +48,7 @@ async function bundle(input, plugins = []) {
     },
     transform: { target: "node20.19" },
     output: {
-      dir: "dist/chunks",
+      dir,
       // Node loads many small files far sooner as CommonJS.
       format: "cjs",
       dynamicImportInCjs: false,
@@ -67,7 +67,10 @@ rmSync("dist", { recursive: true, force: true });
 const modules = [
   ...(await bundle({ main: "src/main.ts" }, [loadOnFirstCall])),
   ...(await bundle(Object.fromEntries(Object.keys(ON_FIRST_CALL).map((name) => [name, name])))),
+  // One file, which is copied out of the package.
+  ...(await bundle({ "mcp-relay": "src/relay/main.ts" }, [], "dist/relay")),
 ];
+copyFileSync("src/relay/spare.py", "dist/relay/spare.py");
 
 const bundledPackages = new Set(
   modules.flatMap(

@@ -45,6 +45,7 @@ export const REGISTER_OPTIONS = {
   client: clientOption("register it in these"),
   scope: scopeOption("user (the default), project or local"),
   portable: { description: "write a project entry that works in any clone" },
+  watch: { description: "reload the server in the client each time a file is saved" },
   env: envOption,
   public: {
     value: "<name>",

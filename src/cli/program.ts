@@ -56,7 +56,7 @@ export const COMMANDS: Record<string, Listing> = {
   call: { summary: "Run one tool of a server", load: () => import("./commands/call/index.ts") },
   dev: {
     summary: "Open a project in the official MCP Inspector",
-    load: () => import("./commands/dev.ts"),
+    load: () => import("./commands/dev/index.ts"),
   },
   pack: {
     summary: "Make a bundle for Claude Desktop, and a registry entry",

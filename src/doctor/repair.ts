@@ -2,6 +2,7 @@ import { unsafeTextIn } from "../clients/expansion.ts";
 import { isInProject } from "../clients/locations.ts";
 import type { ConfigRoots } from "../clients/roots.ts";
 import { fromFields, type Shape } from "../clients/shape.ts";
+import { behindRelay, throughRelay } from "../relay/command.ts";
 import { isHttp, type StdioEntry } from "../server/entry.ts";
 import type { RegisteredEntry } from "../targets/inventory.ts";
 import { type Fields, isFields, own, sameData } from "../util/json.ts";
@@ -28,7 +29,7 @@ export function repairedEntry(
   ];
   const repaired = findings.reduce((entry, { code, repair }) => {
     if (!repair || (isInProject(location, roots) && !PORTABLE.includes(code))) return entry;
-    const next = repair(entry);
+    const next = repairBehindRelay(entry, repair);
     const wouldExpand = textsOf(next).some(
       (text) =>
         !textsOf(entry).includes(text) &&
@@ -39,6 +40,19 @@ export function repairedEntry(
   return sameData(repaired, written)
     ? undefined
     : rewritten(raw, written, repaired, location.shape);
+}
+
+/** The relay follows its server to a new Node or a new folder. */
+function repairBehindRelay(entry: StdioEntry, repair: (entry: StdioEntry) => StdioEntry) {
+  const { server, relay } = behindRelay(entry);
+  const repaired = repair(server);
+  if (!relay) return repaired;
+  const node = relay.node === server.command ? repaired.command : relay.node;
+  const [before = "", after = ""] = [server.args[0], repaired.args[0]];
+  const inProject = before.startsWith(relay.dir) && before.slice(relay.dir.length);
+  const dir =
+    inProject && after.endsWith(inProject) ? after.slice(0, -inProject.length) : relay.dir;
+  return throughRelay(repaired, { ...relay, node, dir });
 }
 
 /** Changes only what differs, wherever this entry keeps it. */

@@ -187,6 +187,8 @@ export interface HttpSupport {
   /** For AGENTS.md: where a tool finds its caller. */
   caller: string;
   startCommand(project: Project): string;
+  /** The interpreter's arguments that fail if any of the server's code does not compile. */
+  loadCheck(project: Project): string[];
   /** Says whether any was new. */
   addDependencies(project: Project): boolean;
   /** Adds the launcher to the project's scripts and published files. */

@@ -6,6 +6,7 @@ import { launchOf } from "../clients/launch.ts";
 import { behindGit } from "../clients/portable.ts";
 import type { ConfigRoots } from "../clients/roots.ts";
 import type { Project } from "../languages/language.ts";
+import { behindRelay, type Relay } from "../relay/command.ts";
 import { envFileText } from "../secrets/env-file.ts";
 import { isSecretName } from "../secrets/names.ts";
 import { isHttp, type ServerEntry, type StdioEntry } from "../server/entry.ts";
@@ -23,6 +24,8 @@ export interface Target<Entry = ServerEntry> {
   entry: Entry;
   environment: LaunchEnvironment;
   registered?: RegisteredEntry;
+  /** What its client starts it through, to reload it on a save. */
+  relay?: Relay;
   project?: Project;
   /** A folder that the person has named or agreed to, in which a relative path may be meant. */
   namedDir?: string;
@@ -79,7 +82,8 @@ export function targetOfEntry(registered: RegisteredEntry, roots: ConfigRoots): 
   if (!local) return "it runs on Windows";
   const env = { ...envFileValues(registered, cwd, roots), ...local.env };
   const folder = local.cwd && { cwd: resolve(cwd, local.cwd) };
-  return { name, entry: { ...local, env, ...folder }, registered, environment };
+  const { server, relay } = behindRelay({ ...local, env, ...folder });
+  return { name, entry: server, relay, registered, environment };
 }
 
 /** The command that `wsl.exe -d DISTRO -e COMMAND` runs, if that is this distribution. */

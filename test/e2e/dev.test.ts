@@ -28,6 +28,9 @@ test.runIf(POSIX)("dev keeps the Inspector on loopback, and ends it on Ctrl-C", 
   expect(argv).toContain(INSPECTOR);
   expect(env).toMatchObject({ HOST: "127.0.0.1", MCP_AUTO_OPEN_ENABLED: "false" });
   expect(env).not.toHaveProperty("DANGEROUSLY_OMIT_AUTH");
-  expect(config.mcpServers.sample).toMatchObject({ command: NODE, args: [box.path("server.mjs")] });
+  expect(config.mcpServers.sample).toMatchObject({
+    command: NODE,
+    args: [expect.stringMatching(/mcp-relay\.cjs$/), box.work, "--", NODE, box.path("server.mjs")],
+  });
   expect([isRunning(pid), box.exists(argv.at(-1))]).toEqual([false, false]);
 });

@@ -15,7 +15,7 @@ const LAYERS = [
   ["addons", "doctor", "pack", "upgrade"],
   ["targets"],
   ["project"],
-  ["languages", "clients", "mcp"],
+  ["languages", "clients", "mcp", "relay"],
   ["server", "config"],
   ["draft", "schema", "secrets"],
   ["util"],
@@ -68,8 +68,9 @@ test("no files import one another in a cycle", () => {
     cleared.add(file);
   };
   visit("main.ts", []);
+  visit("relay/main.ts", []);
   expect(
-    [...texts.keys()].filter((file) => !cleared.has(file)),
+    [...texts.keys()].filter((file) => file.endsWith(".ts") && !cleared.has(file)),
     "never imported",
   ).toEqual([]);
 });

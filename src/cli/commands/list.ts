@@ -3,6 +3,7 @@ import { CLIENT_IDS, type ClientId, type Scope } from "../../clients/ids.ts";
 import { allLocations, readAll } from "../../clients/inventory.ts";
 import { type ConfigLocation, labelsOf, selectedLocations } from "../../clients/locations.ts";
 import { fromFields, isDisabled, valuesOf } from "../../clients/shape.ts";
+import { behindRelay } from "../../relay/command.ts";
 import { maskedWords } from "../../secrets/masked-words.ts";
 import { isHttp } from "../../server/entry.ts";
 import type { Report } from "../../util/context.ts";
@@ -39,6 +40,8 @@ interface Row {
   command?: string;
   args?: string[];
   env?: string[];
+  /** For an entry that reloads on a save, the folder that it watches. */
+  watch?: string;
   url?: string;
   headers?: string[];
 }
@@ -57,8 +60,8 @@ export async function list(context: CliContext, flags: ListFlags): Promise<Repor
     ),
   );
   servers.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
-  const rows = servers.map(({ name, label, scope, state, url, command, args = [] }) => [
-    name,
+  const rows = servers.map(({ name, label, scope, state, url, command, args = [], watch }) => [
+    watch ? `${name} (reloads)` : name,
     label,
     state === "enabled" ? scope : `${scope} (${state})`,
     url ?? (command === undefined ? "" : shellLine([command, ...args], host.platform)),
@@ -95,8 +98,9 @@ function describe(
   const { entry, references } = server;
   const names = Object.keys({ ...valuesOf(entry), ...references });
   if (isHttp(entry)) return { ...row, url: maskedWords([entry.url])[0], headers: names };
-  const [command, ...args] = maskedWords([entry.command, ...entry.args]);
-  return { ...row, command, args, env: names };
+  const { server: started, relay } = behindRelay(entry);
+  const [command, ...args] = maskedWords([started.command, ...started.args]);
+  return { ...row, command, args, env: names, watch: relay?.dir };
 }
 
 function stateOf(raw: unknown, status: ConfigLocation["status"], isUsable: boolean): Row["state"] {

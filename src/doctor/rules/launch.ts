@@ -11,6 +11,7 @@ import { allFindings, firstFinding, type Rule } from "../rule.ts";
 import { argumentFinding, commandWithArguments, hasFolder, programFinding } from "./command.ts";
 import { mainPathOf, pathFindings } from "./paths.ts";
 import { notInstalled } from "./project.ts";
+import { relayFinding } from "./relay.ts";
 
 interface Launch {
   target: LocalTarget;
@@ -24,7 +25,11 @@ const BLOCKING_RULES: Rule<Launch>[] = [
   ({ target: { entry } }) => argumentFinding(entry, (arg) => arg === mainPathOf(entry)),
 ];
 
-const LAUNCH_RULES: Rule<Launch>[] = [programAndPaths, protectedFolder];
+const LAUNCH_RULES: Rule<Launch>[] = [
+  ({ target }) => relayFinding(target),
+  programAndPaths,
+  protectedFolder,
+];
 
 export async function launchFindings(target: Target, runtime: Runtime): Promise<Finding[]> {
   if (!isLocal(target)) return invalidUrl(target.entry as HttpEntry);

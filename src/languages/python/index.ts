@@ -69,6 +69,10 @@ export const python: Language = {
     caller: "The SDK's `get_access_token()`",
     startCommand: ({ packageManager, platform }) =>
       `${pythonProgram("python", packageManager, platform)} ${HTTP_LAUNCHER}`,
+    loadCheck: ({ record }) => [
+      "-c",
+      `import sys; sys.path.insert(0, 'src'); import ${record?.package}.http.__main__; from ${record?.package}.server import load_features; load_features()`,
+    ],
     addDependencies: (project) => addPythonDependency(project, "pyjwt"),
   },
   ciSetup: pythonCiSetup,

@@ -19,6 +19,7 @@ export const typescriptHttp: HttpSupport = {
     ),
   caller: "`http.authInfo`, in `run`'s second argument,",
   // Not the start:http script, since a package manager may not pass a signal on.
+  loadCheck: ({ language }) => [language.http.launcher, "--build"],
   startCommand: () => `node ${HTTP_LAUNCHER}`,
   addDependencies(project) {
     addLifecycle(project);

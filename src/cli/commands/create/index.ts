@@ -2,6 +2,7 @@ import { checkSelection } from "../../../clients/locations.ts";
 import type { Project } from "../../../languages/language.ts";
 import { NewFolder } from "../../../project/new-folder.ts";
 import { draftProject } from "../../../project/new-project.ts";
+import { storeRelay } from "../../../relay/store.ts";
 import type { Report } from "../../../util/context.ts";
 import { Cancelled, CliError, UsageError } from "../../../util/errors.ts";
 import { initRepository } from "../../../util/git.ts";
@@ -12,6 +13,7 @@ import { withPortableScope, withShellPath } from "../../portable.ts";
 import { applyRegistration, planRegistration, previewRegistration } from "../../register.ts";
 import { awaitInstall, verifyWithProgress } from "../../steps.ts";
 import { showChanges } from "../../views/changes.ts";
+import { checkWatchFlag } from "../../watch.ts";
 import { finishAddons, warnOfKeptFiles } from "../../workflow.ts";
 import { requestedAddons } from "./addons.ts";
 import { askBasics } from "./answers.ts";
@@ -35,6 +37,7 @@ async function create(
 ): Promise<Report> {
   const flags = withPortableScope(typedFlags);
   checkFlags(flags);
+  checkWatchFlag(flags);
   const addons = requestedAddons(flags);
   context.ui.intro(NAME);
   const basics = await askBasics(context, typedDir, flags);
@@ -106,6 +109,7 @@ async function finish(
   if (install)
     await awaitInstall(context, project, () => install.finished).finally(() => folder.write(files));
   await folder.including(() => finishAddons(context, project, plan.results));
+  if (flags.watch) storeRelay(context.host);
   const tried = request.portable ? withShellPath(request.entry, context.host) : request.entry;
   const verification = install && (await verifyWithProgress(context, tried));
   // From here the repository must really be there.

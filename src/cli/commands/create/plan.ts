@@ -2,12 +2,14 @@ import { type AddonRequest, type AddonResult, applyAddon } from "../../../addons
 import type { FileChange } from "../../../draft/draft.ts";
 import type { Project, ProjectAnswers } from "../../../languages/language.ts";
 import { draftProject } from "../../../project/new-project.ts";
+import { storedRelay } from "../../../relay/store.ts";
 import type { StdioEntry } from "../../../server/entry.ts";
 import type { CliContext } from "../../command.ts";
 import { askIfPortable, portableProjectEntry } from "../../portable.ts";
 import { secretsAmongVariables } from "../../project-secrets.ts";
 import { chooseClients, planRegistration, type RegistrationPlan } from "../../register.ts";
 import type { RegistrationRequest } from "../../registration-request.ts";
+import { watchedEntry, watchOfProject } from "../../watch.ts";
 import { askAddons, requestedAddons } from "./addons.ts";
 import { askTools } from "./answers.ts";
 import type { CreateFlags } from "./options.ts";
@@ -79,7 +81,12 @@ export async function planClients(
     dryRun,
   };
   const bare = () => portableProjectEntry(project, entry);
-  if (
+  if (flags.watch) {
+    request.entry = await watchedEntry(context, entry, watchOfProject(project, entry));
+    cleared.push(storedRelay(context.host), project.dir);
+    if (clients.length === 0)
+      context.ui.warn("--watch changes clients' entries, and no client was chosen.");
+  } else if (
     clients.length > 0 &&
     (flags.portable || (await askIfPortable(context, request, bare, flags.git)))
   ) {

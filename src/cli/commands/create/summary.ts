@@ -96,6 +96,7 @@ function clientWords({ request, flags, secretNames, registration }: CreatePlan):
       client: request.clients,
       scope: flags.scope,
       portable: Boolean(request.portable),
+      watch: flags.watch,
     }),
     ...variables,
     ...optionWords(REGISTER_OPTIONS, { force: flags.force }),

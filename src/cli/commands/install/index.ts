@@ -5,6 +5,7 @@ import { serverNameFrom, serverNameProblem } from "../../../clients/names.ts";
 import { maskedFields } from "../../../clients/secrets.ts";
 import { valuesOf, withValues } from "../../../clients/shape.ts";
 import { TYPICAL_CLIENT } from "../../../clients/table.ts";
+import { storedRelay, storeRelay } from "../../../relay/store.ts";
 import { MASK } from "../../../secrets/redact.ts";
 import { isHttp } from "../../../server/entry.ts";
 import { isUrl } from "../../../targets/remote.ts";
@@ -28,6 +29,7 @@ import {
 } from "../../register.ts";
 import type { RegistrationRequest } from "../../registration-request.ts";
 import { showRegistrations, snippetOf } from "../../views/registrations.ts";
+import { checkWatchFlag, watchedEntry } from "../../watch.ts";
 import { INSTALL_OPTIONS, type InstallFlags } from "./options.ts";
 import { entryToRegister } from "./own-token.ts";
 import { type Source, sourceOf } from "./source.ts";
@@ -62,6 +64,7 @@ export async function install(
     return install({ ...context, commandLine: [dir] }, undefined, flags);
   const { ui, host } = context;
   const writes = !flags.print && !flags.dryRun;
+  checkWatchFlag(flags);
   const source = await sourceOf(context, dir, flags);
   if (writes) ui.intro(`${NAME} install`);
   const clients = await clientsFor(context, flags);
@@ -79,7 +82,8 @@ export async function install(
   if (flags.url !== undefined) {
     request.entry = await entryToRegister(context, request);
   }
-  await makePortable(context, request, source, flags.portable);
+  await putBehindRelay(context, request, source, flags);
+  await makePortable(context, request, source, flags);
   if (flags.print)
     return { ok: true, name, snippets: await printSnippets(context, request, source) };
 
@@ -87,7 +91,8 @@ export async function install(
   if (flags.dryRun) return preview(context, request, plan);
   if (await source.prepare?.()) {
     request.entry = await source.entry();
-    if (request.portable) await makePortable(context, request, source, true);
+    if (request.portable) await makePortable(context, request, source, { portable: true });
+    await putBehindRelay(context, request, source, flags);
     plan = await planRegistration(context, request, plan);
   }
   const tools = flags.verify ? await verifyPlan(context, request, plan) : undefined;
@@ -116,15 +121,30 @@ function isLoneCommand({ host, commandLine }: CliContext, word: string, flags: I
   return !existsSync(resolveTyped(word, host)) && findOnPath(word, host) !== undefined;
 }
 
+/** Changes the request. Even a printed entry needs the relay to be where it says. */
+async function putBehindRelay(
+  context: CliContext,
+  request: RegistrationRequest,
+  source: Source,
+  { watch: isAsked, dryRun }: InstallFlags,
+): Promise<void> {
+  const { entry, cleared = [] } = request;
+  if (!isAsked || !source.watch || isHttp(entry)) return;
+  const watch = source.watch(entry);
+  request.entry = await watchedEntry(context, entry, watch);
+  request.cleared = [...cleared, storedRelay(context.host), watch.dir];
+  if (!dryRun) storeRelay(context.host);
+}
+
 /** Changes the request, if the flag or the person asks for that. A URL is portable as it is. */
 async function makePortable(
   context: CliContext,
   request: RegistrationRequest,
   { portable }: Source,
-  isAsked: boolean | undefined,
+  { portable: isAsked, watch }: Pick<InstallFlags, "portable" | "watch">,
 ): Promise<void> {
   const { entry } = request;
-  if (!portable || isHttp(entry)) return;
+  if (!portable || watch || isHttp(entry)) return;
   if (!isAsked && !(await askIfPortable(context, request, () => portable(entry)))) return;
   request.entry = portable(entry);
   request.portable = {};

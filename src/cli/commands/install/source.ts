@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { Server } from "../../../clients/shape.ts";
 import { openProject } from "../../../project/open.ts";
+import type { Watch } from "../../../relay/command.ts";
 import { refuseMask } from "../../../secrets/redact.ts";
 import { commandEntry } from "../../../server/command-line.ts";
 import type { ServerEntry, StdioEntry } from "../../../server/entry.ts";
@@ -11,6 +12,7 @@ import type { CliContext } from "../../command.ts";
 import { portableCommandEntry, portableProjectEntry } from "../../portable.ts";
 import { askForMissingSecrets, secretsAmongVariables } from "../../project-secrets.ts";
 import { ensurePrepared } from "../../steps.ts";
+import { watchOfCommand, watchOfProject } from "../../watch.ts";
 import type { InstallFlags } from "./options.ts";
 
 /** What is being registered: a project, a command line or a URL. */
@@ -23,6 +25,8 @@ export interface Source {
   entry(): Promise<ServerEntry>;
   /** For a local server: that entry, with a program that any machine finds on its PATH. */
   portable?(entry: StdioEntry): StdioEntry;
+  /** For a local server: what `--watch` watches. */
+  watch?(entry: StdioEntry): Watch;
   /** Installs what is missing, and says whether anything was. */
   prepare?(): Promise<boolean>;
 }
@@ -47,6 +51,7 @@ export async function sourceOf(
     const entry = await commandEntry(context, env);
     return {
       entry: async () => entry,
+      watch: () => watchOfCommand(entry, host),
       portable: () => portableCommandEntry(commandLine[0] ?? "", entry, env),
     };
   }
@@ -59,6 +64,7 @@ export async function sourceOf(
       const entry = await project.entry(context);
       return { ...entry, env: { ...entry.env, ...env } };
     },
+    watch: (entry) => watchOfProject(project, entry),
     portable: (entry) => portableProjectEntry(project, entry),
     async prepare() {
       const wasReady = project.isReady();

@@ -2,22 +2,26 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { serverNameFrom } from "../../clients/names.ts";
-import { requireTool } from "../../languages/install-step.ts";
-import { openProject } from "../../project/open.ts";
-import { INSPECTOR } from "../../server/inspector.ts";
-import { knownSecrets } from "../../targets/secrets.ts";
-import type { Report } from "../../util/context.ts";
-import { CliError, UsageError } from "../../util/errors.ts";
-import type { FlagsOf, OptionTable } from "../../util/options.ts";
-import { killTree, startProcess } from "../../util/process.ts";
-import type { CliContext, CommandSpec } from "../command.ts";
-import { ensurePrepared } from "../steps.ts";
+import { serverNameFrom } from "../../../clients/names.ts";
+import { requireTool } from "../../../languages/install-step.ts";
+import { openProject } from "../../../project/open.ts";
+import { BUNDLED_RELAY } from "../../../relay/store.ts";
+import { INSPECTOR } from "../../../server/inspector.ts";
+import { knownSecrets } from "../../../targets/secrets.ts";
+import type { Report } from "../../../util/context.ts";
+import { CliError, UsageError } from "../../../util/errors.ts";
+import type { FlagsOf, OptionTable } from "../../../util/options.ts";
+import { killTree, startProcess } from "../../../util/process.ts";
+import type { CliContext, CommandSpec } from "../../command.ts";
+import { ensurePrepared } from "../../steps.ts";
+import { watchedEntry, watchOfProject } from "../../watch.ts";
+import { devHttp } from "./http.ts";
 
 const OPTIONS = {
+  http: { description: "run the project's HTTP server in place of the Inspector" },
   port: {
     value: "<port>",
-    description: "the Inspector's port (default: 6274, or a free one)",
+    description: "the Inspector's port (default: 6274, or a free one), or with --http the server's",
     parse: parsePort,
   },
   open: { negated: true, description: "print the address, and open no browser" },
@@ -47,10 +51,12 @@ export async function dev(
 ): Promise<Report> {
   const { ui, host, signal } = context;
   const project = openProject(dir ?? ".", host);
+  if (flags.http) return devHttp(context, project, flags.port);
   requireTool("npx", context);
   const port = await choosePort(flags.port);
   await ensurePrepared(context, project);
-  const entry = await project.entry(context);
+  const server = await project.entry(context);
+  const entry = await watchedEntry(context, server, watchOfProject(project, server), BUNDLED_RELAY);
 
   // Also where npx runs, so that the project's package.json has no say in it.
   const folder = mkdtempSync(join(tmpdir(), "create-mcp-server-dev-"));
@@ -67,7 +73,7 @@ export async function dev(
     );
     if (url) {
       ui.print(url);
-      ui.info(`Switch "${name}" on there, and off and on again after an edit. Ctrl-C stops it.`);
+      ui.info(`Switch "${name}" on there. It reloads on each save, and Ctrl-C stops it.`);
     }
     const { failed, output } = await inspector.ended;
     // Once it is up, Ctrl-C is the usual way to end it.
