@@ -5,10 +5,10 @@ import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { CHECKOUT } from "../support/packed-cli.js";
 import { isRunning } from "../support/doctor.ts";
 import { lineClient } from "../support/line-client.js";
 import { ERAS, withServer } from "../support/mcp.ts";
+import { CHECKOUT } from "../support/packed-cli.js";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 import { uv, withPath } from "./support.ts";
 
@@ -79,9 +79,10 @@ describe.each(["typescript", "python"])("%s", (language) => {
 
   beforeAll(async () => {
     box = sandbox(withPath(await uv()));
-    const flags = ["--language", language, "--tools", "ping", "--http", "--client", "cursor"];
+    const flags = ["--language", language, "--tools", "ping", "--client", "cursor"];
     const { report } = await succeeds(box.json(["app", ...flags, "--watch"]));
     expect(report.repeat).toContain("--watch");
+    await cli("add", "http");
     entry = box.readJson(join(box.home, ".cursor/mcp.json")).mcpServers.app;
     if (register) box.write("app/src/features.ts", box.read("app/src/features.ts") + register);
     setVariable(`DEMO_KEY=${SECRET}`);
@@ -210,7 +211,8 @@ describe.each(["typescript", "python"])("%s", (language) => {
       output += text;
     });
     const listening = () => output.match(/"listening"/g)?.length;
-    const answer = async () => (await cli("call", "probe", "--url", `http://127.0.0.1:${port}/mcp`)).stdout;
+    const answer = async () =>
+      (await cli("call", "probe", "--url", `http://127.0.0.1:${port}/mcp`)).stdout;
     await expect.poll(listening, WAIT).toBe(1);
     box.write(`app/${file}`, broken);
     await expect.poll(() => output, WAIT).toMatch(/does not load.*probe\.(ts|py)/s);

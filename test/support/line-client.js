@@ -35,7 +35,8 @@ export async function lineClient({ command, args, env = {}, cwd = parse(command)
     for (const resolve of waiting.values()) resolve({ error: { message: `Ended: ${stderr}` } });
   });
 
-  const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  const send = (message) =>
+    child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
   const withEnvelope = (params) => (era === "modern" ? { ...params, _meta: ENVELOPE } : params);
   async function request(method, params = {}) {
     const id = ++count;
