@@ -54,6 +54,14 @@ export const COMMANDS: Record<string, Listing> = {
     load: () => import("./commands/inspect.ts"),
   },
   call: { summary: "Run one tool of a server", load: () => import("./commands/call/index.ts") },
+  login: {
+    summary: "Sign in to a remote server with OAuth",
+    load: () => import("./commands/login/index.ts"),
+  },
+  logout: {
+    summary: "Sign out of a remote server",
+    load: () => import("./commands/logout.ts"),
+  },
   dev: {
     summary: "Open a project in the official MCP Inspector",
     load: () => import("./commands/dev/index.ts"),

@@ -11,6 +11,7 @@ import type { Target } from "../targets/target.ts";
 import { CliError } from "../util/errors.ts";
 import { printableJson } from "../util/text.ts";
 import type { CliContext } from "./command.ts";
+import { loginsFor } from "./logins.ts";
 import { outputExcerpt } from "./ui/excerpt.ts";
 
 export function sessionWith(
@@ -25,8 +26,11 @@ export function sessionWith(
   const timeoutMs = flags.timeout ?? seconds * 1000;
   const showWire: WireListener = (direction, message) =>
     ui.info(`${direction === "sent" ? "->" : "<-"} ${printableJson(redactor.maskData(message))}`);
+  const { authorizer, offering } = loginsFor(context);
   return {
+    offeringLogin: offering,
     options: {
+      authorizer,
       environment: target.environment,
       timeoutMs,
       onWire: flags.wire ? showWire : undefined,

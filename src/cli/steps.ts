@@ -1,6 +1,7 @@
 // Steps that several commands share, each with its progress line.
 
 import type { Project } from "../languages/language.ts";
+import type { Authorizer } from "../mcp/http-transport.ts";
 import { type Verification, verifyServer } from "../mcp/verify.ts";
 import type { ServerEntry } from "../server/entry.ts";
 import { knownSecrets } from "../targets/secrets.ts";
@@ -28,11 +29,12 @@ export async function ensurePrepared(context: CliContext, project: Project): Pro
 export async function verifyWithProgress(
   context: CliContext,
   entry: ServerEntry,
+  authorizer?: Authorizer,
 ): Promise<Verification> {
   context.redactor.add(knownSecrets(entry, context.host));
   const verification = await context.ui.task(
     "Checking that the server answers",
-    () => verifyServer(entry, context),
+    () => verifyServer(entry, context, authorizer),
     ({ tools, pinged }) =>
       `The server lists ${counted(tools.length, "tool")}${pinged ? " and answers ping" : ""}`,
   );

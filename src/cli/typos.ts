@@ -12,7 +12,7 @@ const SYNONYMS = new Map(
 );
 
 /** Likely names for a project that are a slip away from a command. */
-const ORDINARY_FOLDERS = ["remote"];
+const ORDINARY_FOLDERS = ["logic", "remote"];
 
 /** Where no command is named, a word is a folder to create, so a typo would make a project. */
 export function refuseCommandAsFolder(word: string | undefined, commands: string[]): void {

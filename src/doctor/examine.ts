@@ -1,4 +1,5 @@
 import type { Era } from "../mcp/connect.ts";
+import type { Authorizer } from "../mcp/http-transport.ts";
 import { listAll } from "../mcp/lists.ts";
 import { type ProbeAction, type ProbeFailure, probeEitherEra } from "../mcp/probe.ts";
 import { outputOf } from "../mcp/stdio-transport.ts";
@@ -29,7 +30,12 @@ const listTools: ProbeAction<ServerAnswer> = async (client, { startMs }) => {
 };
 
 /** Starts servers and judges them. One that several clients start alike is started once. */
-export function createExaminer(runtime: Runtime, usualMs: number, timeoutMs?: number) {
+export function createExaminer(
+  runtime: Runtime,
+  usualMs: number,
+  timeoutMs?: number,
+  authorizer?: Authorizer,
+) {
   const surveys = new Map<string, Promise<Survey<ServerAnswer>>>();
 
   return async function examine(target: Target): Promise<Examination> {
@@ -39,9 +45,12 @@ export function createExaminer(runtime: Runtime, usualMs: number, timeoutMs?: nu
     const wait = timeoutMs ?? Math.min(Math.max(chosen, usualMs), LONGEST_WAIT_MS);
     const key = JSON.stringify([entry, isHttp(entry) || environment, wait]);
     const running =
-      surveys.get(key) ?? survey(entry, runtime, { environment, timeoutMs: wait }, listTools);
+      surveys.get(key) ??
+      survey(entry, runtime, { environment, timeoutMs: wait, authorizer }, listTools);
     surveys.set(key, running);
     const outcome = await running;
+    // It may be tried again after a sign-in.
+    if (outcome.http?.status === 401) surveys.delete(key);
     if (!outcome.ok) {
       const finding = await diagnose(outcome, target, runtime, wait);
       const works = async (other: StdioEntry) =>
@@ -69,7 +78,7 @@ export function diagnose(
   timeoutMs: number,
 ): Promise<Finding> {
   const { process } = failure;
-  if (!process?.ending || !isLocal(target)) return failureFinding(failure, target);
+  if (!process?.ending || !isLocal(target)) return failureFinding(failure, target, runtime.host);
   const worksWith: Crash["worksWith"] = async (change) => {
     const options = { environment: { ...target.environment, ...change }, timeoutMs };
     return (await probeEitherEra(target.entry, runtime, options, listTools)).ok;

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Transport } from "@modelcontextprotocol/client";
 import type { HttpEntry } from "../server/entry.ts";
+import type { CliError } from "../util/errors.ts";
 import { fetchFailureOf, httpFetch } from "../util/fetch.ts";
 import { MAX_OUTPUT, tooMuchOutput } from "./limits.ts";
 
@@ -17,16 +18,27 @@ export interface HttpRecord {
   location?: string;
   /** Why there was no response, such as `ECONNREFUSED`. */
   unreachable?: string;
+  /** Set if there is a stored sign-in for the URL. */
+  login?: "used" | "ended";
+  /** Why that sign-in could not be read or refreshed. */
+  loginError?: CliError;
 }
+
+type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
+
+/** Wraps the `fetch` of one connection, to add a token to its requests. */
+export type Authorizer = (entry: HttpEntry, send: Fetch, record: HttpRecord) => Fetch;
 
 export async function openHttp(
   { url, headers }: HttpEntry,
   sse: boolean,
   giveUp: (reason: Error) => void,
+  authorizer: Authorizer = (_, send) => send,
 ) {
   const { SSEClientTransport, StreamableHTTPClientTransport } = await import("./modern-sdk.ts");
   const record: HttpRecord = { sse };
-  const options = { requestInit: { headers }, fetch: recordingFetch(record, giveUp) };
+  const send = authorizer({ url, headers }, recordingFetch(record, giveUp), record);
+  const options = { requestInit: { headers }, fetch: send };
   const transport: Transport = sse
     ? new SSEClientTransport(new URL(url), options)
     : new StreamableHTTPClientTransport(new URL(url), options);

@@ -5,7 +5,7 @@ import { messageOf } from "../util/errors.ts";
 import type { Runtime } from "../util/host.ts";
 import { seconds } from "../util/text.ts";
 import { connect, type Era, type ProbeClient } from "./connect.ts";
-import { type HttpRecord, openHttp } from "./http-transport.ts";
+import { type Authorizer, type HttpRecord, openHttp } from "./http-transport.ts";
 import { LimitExceeded } from "./limits.ts";
 import { asksOpenly } from "./question.ts";
 import { type ProcessRecord, StdioTransport } from "./stdio-transport.ts";
@@ -22,6 +22,7 @@ export interface ProbeOptions {
   timeoutMs?: number;
   /** Reaches a URL by the deprecated HTTP+SSE transport. */
   sse?: boolean;
+  authorizer?: Authorizer;
   onWire?: WireListener;
   /** Runs once the server is started, before the client's first message. */
   beforeConnect?: (ask: Session["ask"]) => void;
@@ -68,7 +69,9 @@ export async function probe<Value>(
     giveUp = reject;
   });
   signal.throwIfAborted();
-  const http = isHttp(entry) ? await openHttp(entry, options.sse ?? false, giveUp) : undefined;
+  const http = isHttp(entry)
+    ? await openHttp(entry, options.sse ?? false, giveUp, options.authorizer)
+    : undefined;
   const stdio = isHttp(entry) ? undefined : new StdioTransport(entry, environment, giveUp);
   const records = { era, process: stdio?.record, http: http?.record };
   const { transport, ask } = tap(

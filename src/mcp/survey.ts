@@ -22,7 +22,7 @@ const PYTHON_COMMAND = /(^|[\\/])(python[\d.]*|py|uvx?|pipx)(\.exe)?$|[\\/]\.?ve
 const DISCOVER_GRACE_MS = 500;
 
 export type Survey<Value> = (ProbeResult<Value> & { ok: true; eras: Era[] }) | ProbeFailure;
-type Options = Pick<ProbeOptions, "environment" | "timeoutMs" | "onWire">;
+type Options = Pick<ProbeOptions, "environment" | "timeoutMs" | "onWire" | "authorizer">;
 
 /** Runs `use`, which may be run again and so must only read, in the first era that answers. */
 export async function survey<Value>(

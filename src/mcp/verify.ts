@@ -2,6 +2,7 @@ import type { ServerEntry } from "../server/entry.ts";
 import { CliError } from "../util/errors.ts";
 import type { Runtime } from "../util/host.ts";
 import type { Era, ProbeClient } from "./connect.ts";
+import type { Authorizer } from "./http-transport.ts";
 import { listAllTools } from "./lists.ts";
 import { describeFailure, probeEitherEra, resultText } from "./probe.ts";
 import { outputOf } from "./stdio-transport.ts";
@@ -18,8 +19,12 @@ export interface Verification {
  * Starts the entry as a desktop client would, lists its tools and calls `ping` if it has one.
  * Throws a CliError with the server's stderr unless it answers in one of the two eras.
  */
-export async function verifyServer(entry: ServerEntry, runtime: Runtime): Promise<Verification> {
-  const outcome = await probeEitherEra(entry, runtime, {}, listAndPing);
+export async function verifyServer(
+  entry: ServerEntry,
+  runtime: Runtime,
+  authorizer?: Authorizer,
+): Promise<Verification> {
+  const outcome = await probeEitherEra(entry, runtime, { authorizer }, listAndPing);
   if (outcome.http?.sse) {
     throw new CliError(
       "server-failed",

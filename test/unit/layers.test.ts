@@ -13,7 +13,7 @@ const LAYERS = [
   ["main.ts"],
   ["cli"],
   ["addons", "doctor", "pack", "upgrade"],
-  ["targets"],
+  ["targets", "oauth"],
   ["project"],
   ["languages", "clients", "mcp", "relay"],
   ["server", "config"],

@@ -47,7 +47,9 @@ export async function inspect(
 ): Promise<Report> {
   const target = await resolveTarget(context, typed, flags);
   const session = sessionWith(context, target, flags, WAIT_SECONDS.start);
-  const outcome = await survey(target.entry, context, session.options, readOffer);
+  const outcome = await session.offeringLogin(() =>
+    survey(target.entry, context, session.options, readOffer),
+  );
   if (!outcome.ok) throw await session.explain(outcome);
   session.warnOfNoise(outcome);
 

@@ -5,9 +5,12 @@ import { LimitExceeded } from "../../mcp/limits.ts";
 import { describeFailure, type ProbeFailure } from "../../mcp/probe.ts";
 import { questionIn } from "../../mcp/question.ts";
 import { outputOf, type ProcessRecord } from "../../mcp/stdio-transport.ts";
+import { isHttp } from "../../server/entry.ts";
+import { loginAdvice } from "../../targets/login.ts";
 import { clientLabelOf, type Target } from "../../targets/target.ts";
 import { messageOf } from "../../util/errors.ts";
 import { certificateAdvice } from "../../util/fetch.ts";
+import type { Host } from "../../util/host.ts";
 import { error, type Finding, warning } from "../finding.ts";
 import { firstFinding, type Rule } from "../rule.ts";
 import { noiseFinding } from "./answer.ts";
@@ -15,6 +18,7 @@ import { noiseFinding } from "./answer.ts";
 interface FailureInput {
   failure: ProbeFailure;
   target: Target;
+  host: Host;
 }
 
 const ANNOUNCED_URL = /(?:listening|running|serving).{0,80}?(https?:\/\/\S+)/i;
@@ -30,8 +34,12 @@ const FAILURE_RULES: Rule<FailureInput>[] = [
   answerLostInNoise,
 ];
 
-export async function failureFinding(failure: ProbeFailure, target: Target): Promise<Finding> {
-  return (await firstFinding(FAILURE_RULES, { failure, target })) ?? hang(failure);
+export async function failureFinding(
+  failure: ProbeFailure,
+  target: Target,
+  host: Host,
+): Promise<Finding> {
+  return (await firstFinding(FAILURE_RULES, { failure, target, host })) ?? hang(failure);
 }
 
 const outputOfFailure = ({ process }: ProbeFailure) => process && outputOf(process);
@@ -53,18 +61,26 @@ function httpDown({ failure: { http, connected } }: FailureInput) {
   return error("http-down", `The URL answers with HTTP ${status}.`, fix);
 }
 
-function httpUnauthorized({ failure: { http }, target }: FailureInput) {
-  const { status, challenge } = http ?? {};
-  if (status !== 401 && status !== 403) return undefined;
-  const sent = Object.keys(valuesOf(target.entry)).some((name) => /auth|key|token/i.test(name));
+function httpUnauthorized({ failure: { http }, target, host }: FailureInput) {
+  const { name, entry, registered } = target;
+  if (!isHttp(entry) || (http?.status !== 401 && http?.status !== 403)) return undefined;
+  const { status, challenge, login, loginError } = http;
+  const hasOwn = Object.keys(valuesOf(entry)).some((header) => /auth|key|token/i.test(header));
+  const sent = hasOwn || login === "used";
   const details = { evidence: challenge && `WWW-Authenticate: ${challenge}` };
-  if (!sent && target.registered && challenge?.includes("resource_metadata")) {
+  const isLoginCase = !hasOwn || login || loginError;
+  const advice = isLoginCase && loginAdvice(http, registered ? name : entry.url, host);
+  if (advice && loginError)
+    return error("http-unauthorized", loginError.message, advice, { evidence: loginError.output });
+  // The client has a sign-in of its own, which may well work.
+  if (advice && registered) {
     const message = `It wants authorization by OAuth (HTTP ${status}), so its tools were not checked.`;
-    return warning("http-unauthorized", message, `Sign in from ${clientLabelOf(target)}.`, details);
+    const fix = `${clientLabelOf(target)} signs in by itself, and doctor needs its own sign-in. ${advice}`;
+    return warning("http-unauthorized", message, fix, details);
   }
   const message = `It ${sent ? "refuses the credentials" : "wants authorization"} (HTTP ${status}).`;
-  const fix = `Give a valid token in an Authorization header${target.registered ? "" : ", with --header or --token-env"}.`;
-  return error("http-unauthorized", message, fix, details);
+  const fix = `Give a valid token in an Authorization header${registered ? "" : ", with --header or --token-env"}.`;
+  return error("http-unauthorized", message, advice || fix, details);
 }
 
 function httpNotMcp({ failure: { http, connected } }: FailureInput) {

@@ -98,9 +98,11 @@ export async function call(
     called = tool;
     return client.callUnchecked(tool, args);
   };
-  const outcome = await (flags.era
-    ? probe(target.entry, context, { ...session.options, era: flags.era }, use)
-    : probeEitherEra(target.entry, context, session.options, use));
+  const outcome = await session.offeringLogin(() =>
+    flags.era
+      ? probe(target.entry, context, { ...session.options, era: flags.era }, use)
+      : probeEitherEra(target.entry, context, session.options, use),
+  );
   if (!outcome.ok && outcome.error instanceof CliError) throw outcome.error;
   if (!outcome.ok) throw called ? callFailure(called, outcome) : await session.explain(outcome);
   session.warnOfNoise(outcome);

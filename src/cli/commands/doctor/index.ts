@@ -24,6 +24,7 @@ import type { FlagsOf, OptionTable } from "../../../util/options.ts";
 import { shellLine } from "../../../util/shell.ts";
 import { counted, printable } from "../../../util/text.ts";
 import type { CliContext, CommandSpec } from "../../command.ts";
+import { loginsFor } from "../../logins.ts";
 import { jsonOption, TARGET_HELP, targetOptions, WAIT_SECONDS, yesOption } from "../../options.ts";
 import { describeChecks, reportOf } from "../../views/doctor.ts";
 import { applyRepairs, type Repair } from "./fix.ts";
@@ -61,7 +62,13 @@ export async function doctor(
 ): Promise<Report> {
   const { ui, host, signal, redactor } = context;
   const runtime = { host: withoutLocalPath(host), signal };
-  const examine = createExaminer(runtime, WAIT_SECONDS.start * 1000, flags.timeout);
+  const logins = loginsFor(context);
+  const examine = createExaminer(
+    runtime,
+    WAIT_SECONDS.start * 1000,
+    flags.timeout,
+    logins.authorizer,
+  );
   const env = Object.fromEntries(flags.env ?? []);
   const isFixing = Boolean(flags.fix || flags.dryRun);
   let agreed = false;
@@ -90,13 +97,18 @@ export async function doctor(
   agreed = await askToStart(context, checks);
   if (agreed) ({ checks } = await read());
   const repairs: Repair[] = [];
-  for (let round = 0; ; round++) {
-    await startWithProgress(context, checks, examine);
-    if (!isFixing || round === MOST_ROUNDS_OF_REPAIR) break;
+  const start = () => startWithProgress(context, checks, examine);
+  await start();
+  if (!flags.dryRun && (await logins.offer())) {
+    ({ checks } = await read());
+    await start();
+  }
+  for (let round = 0; isFixing && round < MOST_ROUNDS_OF_REPAIR; round++) {
     const made = await applyRepairs(context, checks, flags.dryRun);
     repairs.push(...made);
     if (made.length === 0 || flags.dryRun) break;
     ({ checks } = await read());
+    await start();
   }
 
   collectSecrets(context, checks);
