@@ -6,6 +6,7 @@ import type { Host, Runtime } from "../util/host.ts";
 import type { BundleFiles } from "./published-files.ts";
 import type { ProjectRecord } from "./record.ts";
 import type { SettingsList } from "./settings-syntax.ts";
+import type { Workspace } from "./workspace.ts";
 
 export type LanguageId = "typescript" | "python";
 
@@ -32,6 +33,11 @@ export interface Language {
   /** Reads the project's manifest from the draft, and runs nothing. Use `openProject` instead. */
   open(draft: Draft, host: Host, options: OpenOptions): ProjectDetails;
 
+  /** The workspace whose patterns cover a folder, which need not exist. */
+  findWorkspace(dir: string): Workspace | undefined;
+  /** The dependencies that cannot be installed from the project's folder alone. */
+  workspaceDependencies(project: Project): string[];
+
   packageManagers: readonly string[];
   defaultPackageManager(host: Host): string;
   /** Throws unless the programs that an install needs are on this machine. */
@@ -45,7 +51,7 @@ export interface Language {
   /** Why its package registry cannot take a name, as a sentence. */
   nameProblem?(name: string): string | undefined;
   /** What its templates need for a new project, besides the answers. */
-  templateValues(name: string): { package: string };
+  templateValues(answers: ProjectAnswers): { package: string };
   /** Adds the files of a new project that are data, and so have no template. */
   addManifests?(draft: Draft, answers: ProjectAnswers): void;
 
@@ -114,6 +120,7 @@ export interface ProjectDetails {
   sourceFolder: string;
   /** The tool that installs its dependencies, such as `pnpm` or `uv`. */
   packageManager: string;
+  workspace?: Workspace;
   /** Whether its manifest has a build script that must run before it can start. */
   hasBuild?: boolean;
   /** Whether its dependencies are installed and, if it needs a build, it is built. */
@@ -231,6 +238,8 @@ export interface ProjectAnswers {
   description: string;
   tools: string[];
   packageManager: string;
+  /** The one that the project is a member of. */
+  workspace?: Workspace;
 }
 
 /** What a manifest says of its package. */

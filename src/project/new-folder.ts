@@ -81,6 +81,10 @@ export class NewFolder {
     return this.#transaction.including(work);
   }
 
+  get isKept(): boolean {
+    return this.#isKept;
+  }
+
   /** Makes `remove` do nothing. */
   keep(): void {
     this.#isKept = true;

@@ -22,14 +22,15 @@ export function draftProject(answers: ProjectAnswers, host: Host, extra: Extra =
   const tools = EXAMPLE_TOOLS.filter(({ id }) => answers.tools.includes(id));
   const overlays = new Set([
     "base",
-    packageManager,
+    // A package manager's settings belong to the root of a workspace.
+    ...(answers.workspace ? [] : [packageManager]),
     ...tools.flatMap(({ id, needs = [] }) => [id, ...needs]),
     ...(extra.overlays ?? []),
   ]);
   const commands = language.commands(packageManager, host.platform);
   const values = {
     ...answers,
-    ...language.templateValues(answers.name),
+    ...language.templateValues(answers),
     paths: { testClient: language.features.testClient },
     tools,
     sortedTools: tools.map(({ id }) => id).sort(),

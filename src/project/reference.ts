@@ -22,7 +22,7 @@ export async function referenceFor(project: Project, runtime: Runtime): Promise<
     project.packageManager;
   const { description = "" } = language.packer.metadata(project);
   const reference = draftProject(
-    { dir, language, name, description, tools, packageManager },
+    { dir, language, name, description, tools, packageManager, workspace: project.workspace },
     runtime.host,
     { overlays: helpers, values: record?.package ? { package: record.package } : {} },
   );

@@ -6,7 +6,7 @@ import { withServer } from "../support/mcp.ts";
 import { CHECKOUT } from "../support/packed-cli.js";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 import { addSampleDocuments, checkExampleTools } from "../support/suites/examples.ts";
-import { node24, npmTool, withPath } from "./support.ts";
+import { node26, npm12, npmTool, PNPM, withPath } from "./support.ts";
 
 async function worksThroughout(box, report, manager) {
   for (const script of ["test", "typecheck", "lint"])
@@ -21,7 +21,7 @@ async function worksThroughout(box, report, manager) {
 }
 
 test.each([
-  ["pnpm", "pnpm@10.34.11", "pnpm-lock.yaml"],
+  ["pnpm", PNPM, "pnpm-lock.yaml"],
   ["yarn", "yarn@1.22.22", "yarn.lock"],
   ["yarn", "@yarnpkg/cli-dist@4", "yarn.lock"],
   ["bun", "bun@1.5.0", "bun.lock"],
@@ -44,11 +44,11 @@ test.each([
   await worksThroughout(box, report, manager);
 });
 
-test("the CLI and its project work on Node 24", async () => {
-  const box = sandbox(withPath(await node24()));
+test("the CLI and its project work on Node 26, with npm 12", async () => {
+  const box = sandbox(withPath(await npm12(), await node26()));
   const { stdout } = await succeeds(box.exec("node", [box.bin, "p", "--tools", "all", "--json"]));
   const report = JSON.parse(stdout);
-  expect((await box.exec(report.entry.command, ["--version"])).stdout).toMatch(/^v24\./);
+  expect((await box.exec(report.entry.command, ["--version"])).stdout).toMatch(/^v26\./);
   await worksThroughout(box, report, "npm");
 });
 

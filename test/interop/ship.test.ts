@@ -24,7 +24,7 @@ import { httpBehaviour } from "../support/suites/http.ts";
 import { ownToken } from "../support/suites/own-token.ts";
 import { replayDockerfile } from "./ship-dockerfile.ts";
 import { BARE_PROXY, startNginx } from "./ship-nginx.ts";
-import { node24, npmTool, uv, withPath } from "./support.ts";
+import { node24, npmTool, PNPM, uv, withPath } from "./support.ts";
 
 const SECRET = "a-value-that-stays-here";
 const inProject = { cwd: "demo-app" };
@@ -146,6 +146,7 @@ async function expectImageToServe(box) {
     foreignOrigin: { status: 403 },
     exitCode: 0,
   });
+  return image;
 }
 
 describe.each(Object.keys(LANGUAGES))("%s", (language) => {
@@ -252,7 +253,9 @@ describe.each(Object.keys(LANGUAGES))("%s", (language) => {
 
   test("the Dockerfile's steps give a server that is protected beyond loopback", async () => {
     project.box.write(project.path("docs/.env"), SECRET);
-    await expectImageToServe(project.box);
+    const { cwd } = await expectImageToServe(project.box);
+    const lock = language === "python" ? "uv.lock" : "package-lock.json";
+    expect(readFileSync(join(cwd, lock), "utf8")).toBe(project.box.read(project.path(lock)));
   });
 
   test("a bare proxy_pass does not publish the tools", async () => {
@@ -328,7 +331,7 @@ describe.each(Object.keys(LANGUAGES))("%s", (language) => {
 });
 
 test.each([
-  ["pnpm", "pnpm@10.34.11"],
+  ["pnpm", PNPM],
   ["yarn", "yarn@1.22.22"],
   ["yarn", "@yarnpkg/cli-dist@4"],
   ["bun", "bun@1"],
@@ -341,6 +344,8 @@ test.each([
     await createProject(box, spec ? "typescript" : "python", [...flags, "--with", "docker"]);
     const { report } = await succeeds(box.json(["pack", "demo-app"]));
     expect(report.tools).toEqual(["echo", "read_file_summary"]);
-    await expectImageToServe(box);
+    const { cwd } = await expectImageToServe(box);
+    if (manager === "pnpm")
+      expect(readFileSync(join(cwd, "pnpm-lock.yaml"), "utf8")).toMatch(/^overrides:\n.*@hono/m);
   },
 );

@@ -25,7 +25,7 @@ export async function installOnce(key, install) {
   return folder;
 }
 
-/** Installs an outside tool from npm, such as `pnpm@10.34.11`, and gives its `.bin` folder. */
+/** Installs an outside tool from npm, such as `bun@1.5.0`, and gives its `.bin` folder. */
 export async function npmTool(spec) {
   const folder = await installOnce(spec, async (cwd, box) => {
     writeFileSync(join(cwd, "package.json"), "{}");
@@ -45,6 +45,9 @@ export async function pythonTool(spec) {
 }
 
 export const uv = () => pythonTool("uv==0.14.0");
+export const PNPM = "pnpm@12.31.0";
+export const npm12 = () => npmTool("npm@12.2.3");
+export const node26 = () => npmTool("node@26.15.1");
 export const node24 = () => npmTool("node@24.24.0");
 
 /** Variables that put these folders first on the PATH. */

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { requireTool } from "../install-step.ts";
 import type { Language } from "../language.ts";
 import { pythonCiSetup } from "./ci.ts";
@@ -14,6 +13,7 @@ import { pythonPlumbing } from "./plumbing.ts";
 import { portablePythonCommand } from "./portable.ts";
 import { pythonSettings } from "./settings.ts";
 import { findPython, venvProgram } from "./venv.ts";
+import { findUvWorkspace, generatedVenv, uvWorkspaceDependencies } from "./workspace.ts";
 
 const HTTP_LAUNCHER = "src/launch_http.py";
 
@@ -38,6 +38,8 @@ export const python: Language = {
     "main.py": USES_MCP,
   },
   open: openPythonProject,
+  findWorkspace: findUvWorkspace,
+  workspaceDependencies: uvWorkspaceDependencies,
 
   packageManagers: ["uv", "pip"],
   defaultPackageManager: defaultPythonManager,
@@ -48,7 +50,7 @@ export const python: Language = {
   commands: pythonCommands,
   portableCommand: portablePythonCommand,
   formatter(dir, host) {
-    const ruff = venvProgram(join(dir, ".venv"), "ruff", host);
+    const ruff = venvProgram(generatedVenv(dir), "ruff", host);
     return { file: ruff, command: ruff, args: ["format", "--no-cache"] };
   },
 
@@ -75,6 +77,9 @@ export const python: Language = {
     ],
     addDependencies: (project) => addPythonDependency(project, "pyjwt"),
   },
+  dockerValues: async ({ packageManager, workspace }) => ({
+    isLocked: packageManager === "uv" && !workspace,
+  }),
   ciSetup: pythonCiSetup,
   packer: pythonPacker,
   plumbing: pythonPlumbing,

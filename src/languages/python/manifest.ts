@@ -18,7 +18,17 @@ export interface Pyproject {
   };
   "dependency-groups"?: { dev?: unknown[] };
   "build-system"?: unknown;
-  tool?: { "create-mcp-server"?: ProjectRecord; poetry?: unknown };
+  tool?: { "create-mcp-server"?: ProjectRecord; poetry?: unknown; uv?: UvSettings };
+}
+
+interface UvSettings {
+  workspace?: { members?: unknown; exclude?: unknown };
+  sources?: Record<string, UvSource | UvSource[]>;
+}
+
+interface UvSource {
+  workspace?: boolean;
+  path?: string;
 }
 
 export function parsePyproject(text: string, file: string): Pyproject {

@@ -1,4 +1,5 @@
 import { readTemplate } from "../../draft/templates.ts";
+import type { ProjectAnswers } from "../language.ts";
 
 /** The standard library's modules of more than one word. */
 const STANDARD_MODULES = ["py_compile", "pydoc_data", "sre_compile", "sre_constants", "sre_parse"];
@@ -22,7 +23,7 @@ export function testedPythonVersions(): Record<string, string> {
   return Object.fromEntries([...pins].map(([, name, version]) => [name, version]));
 }
 
-export function pythonTemplateValues(name: string) {
+export function pythonTemplateValues({ name, workspace }: ProjectAnswers) {
   const versions = testedPythonVersions();
   const module = pythonPackage(name, Object.keys(versions));
   return {
@@ -30,7 +31,7 @@ export function pythonTemplateValues(name: string) {
     distribution: module.replaceAll("_", "-"),
     versions,
     exampleEntry: {
-      command: "/path/to/project/.venv/bin/python",
+      command: `/path/to/${workspace ? "workspace" : "project"}/.venv/bin/python`,
       script: "/path/to/project/src/launch.py",
     },
   };

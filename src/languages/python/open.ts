@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import type { Draft } from "../../draft/draft.ts";
 import { CliError } from "../../util/errors.ts";
-import { findUp, isFile, readText } from "../../util/files.ts";
+import { isFile, readText } from "../../util/files.ts";
 import type { Host } from "../../util/host.ts";
 import { findOnPath } from "../../util/path-lookup.ts";
 import type { Match, OpenOptions, ProjectDetails } from "../language.ts";
@@ -15,6 +15,7 @@ import {
 } from "./manifest.ts";
 import { installWithUv } from "./uv.ts";
 import { installWithPip, venvProgram } from "./venv.ts";
+import { findUvWorkspace, generatedVenv } from "./workspace.ts";
 
 const USUAL_SCRIPTS = ["server.py", "mcp_server.py", "main.py", "app.py", "src/server.py"];
 
@@ -32,18 +33,18 @@ export function openPythonProject(draft: Draft, host: Host, options: OpenOptions
   const { script } = options;
   const manifest = parsePyproject(draft.peek(PYPROJECT) ?? "", join(dir, PYPROJECT));
   const record = manifest.tool?.["create-mcp-server"];
-  // Ours always has an environment of its own, wherever it lies.
-  const venv = record || script === join(dir, PYTHON_LAUNCHER) ? join(dir, ".venv") : findVenv(dir);
+  const workspace = record?.packageManager === "pip" ? undefined : findUvWorkspace(dir);
+  const venv = record || script === join(dir, PYTHON_LAUNCHER) ? generatedVenv(dir) : findVenv(dir);
   const python = venvProgram(venv, "python", host);
   const isForPip = existsSync(venv)
     ? existsSync(venvProgram(venv, "pip", host))
     : record?.packageManager === "pip";
   // uv installs only what pyproject.toml lists.
   const listsElsewhere = !manifest.project?.dependencies?.length && requirementsIn(dir).length > 0;
-  const usesPip = (isForPip || listsElsewhere) && !existsSync(join(dir, "uv.lock"));
+  const usesPip = (isForPip || listsElsewhere) && !workspace && !existsSync(join(dir, "uv.lock"));
   const packageManager =
     options.packageManager ?? (manifest.project && !usesPip ? defaultPythonManager(host) : "pip");
-  const environment = { dir, venv, manifest };
+  const environment = { dir, venv, manifest, workspace };
   const requirements = () =>
     manifest.project?.dependencies?.length ? manifest.project.dependencies : requirementsIn(dir);
 
@@ -52,6 +53,7 @@ export function openPythonProject(draft: Draft, host: Host, options: OpenOptions
     record,
     sourceFolder: `src/${record?.package ?? ""}/`,
     packageManager,
+    workspace,
     isReady() {
       if (!existsSync(python)) return false;
       const installed = installedIn(venv, host);
@@ -93,10 +95,7 @@ function findVenv(dir: string): string {
   const own = [".venv", "venv"]
     .map((name) => join(dir, name))
     .find((venv) => existsSync(join(venv, "pyvenv.cfg")));
-  if (own) return own;
-  const above = findUp(dirname(dir), "pyproject.toml");
-  const inWorkspace = above && readText(above).includes("[tool.uv.workspace]");
-  return join(inWorkspace ? dirname(above) : dir, ".venv");
+  return own ?? join(findUvWorkspace(dir)?.root ?? dir, ".venv");
 }
 
 function requirementsIn(dir: string): string[] {

@@ -3,15 +3,18 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "smol-toml";
+import { CliError } from "../../util/errors.ts";
 import type { Runtime } from "../../util/host.ts";
 import { isFields, own } from "../../util/json.ts";
 import { findOnPath } from "../../util/path-lookup.ts";
+import { listed } from "../../util/text.ts";
 import { installStep } from "../install-step.ts";
 import type { Packer, Project } from "../language.ts";
 import { firstText, type LooseFields } from "../manifest-fields.ts";
 import { isPrivateFile, unignoredFiles } from "../published-files.ts";
 import { PYTHON_LAUNCHER, readPyproject } from "./manifest.ts";
 import { venvProgram } from "./venv.ts";
+import { uvWorkspaceDependencies } from "./workspace.ts";
 
 const RUNTIME_FIELDS = /^(name|version|description|requires-python|dependencies)$/;
 
@@ -39,6 +42,7 @@ export const pythonPacker: Packer = {
   needsInstall: (runtime) => !hasUv(runtime),
 
   async ownFiles(project, runtime) {
+    refuseWorkspaceDependencies(project);
     const { dir } = project.draft;
     const wheel = at(readPyproject(project), "tool.hatch.build.targets.wheel");
     const shipped = [wheel["only-include"] ?? [], Object.keys(at(wheel, "force-include"))].flat();
@@ -69,6 +73,18 @@ export const pythonPacker: Packer = {
     return { command, args: [join(copy, PYTHON_LAUNCHER)], env: {} };
   },
 };
+
+function refuseWorkspaceDependencies(project: Project): void {
+  const names = uvWorkspaceDependencies(project);
+  if (names.length === 0) return;
+  throw new CliError(
+    "workspace-dependency",
+    `The project gets ${listed(names)} through its workspace, which the bundle's users do not have.`,
+    {
+      hint: "Depend on a published version and remove the entry from [tool.uv.sources], or move the code into src/.",
+    },
+  );
+}
 
 function at(data: unknown, path: string) {
   const found = path.split(".").reduce(own, data);

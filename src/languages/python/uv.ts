@@ -12,12 +12,14 @@ export async function installWithUv(
   environment: PythonEnvironment,
   runtime: Runtime,
 ): Promise<void> {
-  const { dir, venv, manifest } = environment;
+  const { dir, venv, manifest, workspace } = environment;
   const isOurs = Boolean(manifest.tool?.["create-mcp-server"]);
   // Or its scripts, such as pytest, would stop working when the project is moved.
-  if (isOurs && !existsSync(venv)) await uv(["venv", "--relocatable", venv], environment, runtime);
+  if (isOurs && !workspace && !existsSync(venv))
+    await uv(["venv", "--relocatable", venv], environment, runtime);
   const sdk = manifest.project?.dependencies?.find((line) => normalizedName(line) === "mcp");
-  if (sdk && !existsSync(join(dir, "uv.lock")) && keepsTestedPins(environment)) {
+  // A workspace's lock file keeps the versions that its other members use.
+  if (sdk && !workspace && !existsSync(join(dir, "uv.lock")) && keepsTestedPins(environment)) {
     await lockTestedVersions(sdk, environment, runtime);
   }
   // Our launcher needs no installed copy of the project, which saves fetching a build backend.

@@ -7,6 +7,7 @@ import { findAllOnPath } from "../../util/path-lookup.ts";
 import { runProcess } from "../../util/process.ts";
 import { PACKAGE_ROOT } from "../../util/self.ts";
 import { installStep } from "../install-step.ts";
+import type { Workspace } from "../workspace.ts";
 import type { Pyproject } from "./manifest.ts";
 
 export const OLDEST_MINOR = 10;
@@ -27,6 +28,7 @@ export interface PythonEnvironment {
   dir: string;
   venv: string;
   manifest: Pyproject;
+  workspace?: Workspace;
 }
 
 export function venvProgram(venv: string, name: string, host: Host): string {

@@ -2,6 +2,7 @@ import { setInJson } from "../../config/draft-json.ts";
 import { readTemplate } from "../../draft/templates.ts";
 import type { Project } from "../language.ts";
 import { PACKAGE_JSON, type PackageJson, parsePackageJson, readPackageJson } from "./manifest.ts";
+import { addPnpmSetting } from "./pnpm-settings.ts";
 
 /** Adds what the package.json in a template's folder depends on, and says whether any was new. */
 export function addNodeDependencies(project: Project, folder: string): boolean {
@@ -20,17 +21,21 @@ export function addNodeDependencies(project: Project, folder: string): boolean {
       setInJson(project.draft, PACKAGE_JSON, ["devDependencies", name], undefined);
   }
   if (missing.length === 0) return false;
-  if (project.packageManager === "npm") lockTestedVersions(project, folder);
+  if (project.packageManager === "npm" && !project.workspace) lockTestedVersions(project, folder);
   else holdBack(project, tested.resolutions);
   return true;
 }
 
 /** The other managers take an indirect dependency's newest version, even if it needs a newer Node. */
 function holdBack(project: Project, versions: Record<string, string> = {}): void {
-  const { resolutions } = readPackageJson(project);
-  for (const [name, version] of Object.entries(versions))
-    if (!resolutions?.[name])
-      setInJson(project.draft, PACKAGE_JSON, ["resolutions", name], version);
+  const { draft, packageManager, workspace } = project;
+  // Only a workspace's root can override a version, and that would bind every member.
+  const field = workspace ? "dependencies" : "resolutions";
+  const listed = readPackageJson(project)[field];
+  for (const [name, version] of Object.entries(versions)) {
+    if (packageManager === "pnpm" && !workspace) addPnpmSetting(draft, "overrides", name, version);
+    else if (!listed?.[name]) setInJson(draft, PACKAGE_JSON, [field, name], version);
+  }
 }
 
 /** So that `npm ci` works before any install, and indirect dependencies are the tested ones. */

@@ -1,22 +1,22 @@
 import { join } from "node:path";
+import { findUp } from "../../util/files.ts";
 import { requireTool } from "../install-step.ts";
 import type { Language } from "../language.ts";
 import { nodeCiSetup } from "./ci.ts";
-import { installerFor } from "./docker.ts";
+import { imageInstallerFor } from "./docker.ts";
 import { typescriptFeatures } from "./features.ts";
 import { typescriptHttp } from "./http.ts";
 import { typescriptImports } from "./imports.ts";
 import { NODE_LAUNCHER, PACKAGE_JSON, packageJsonData } from "./manifest.ts";
 import { addNodeManifests, nodeTemplateValues, npmNameProblem } from "./new-project.ts";
-import {
-  detectNodeProject,
-  invokingManager,
-  NODE_PACKAGE_MANAGERS,
-  openNodeProject,
-} from "./open.ts";
+import { nodeWorkspaceDependencies } from "./node-modules.ts";
+import { detectNodeProject, invokingManager, openNodeProject } from "./open.ts";
 import { nodePacker } from "./pack.ts";
 import { typescriptPlumbing } from "./plumbing.ts";
 import { typescriptSettings } from "./settings.ts";
+import { findNodeWorkspace, NODE_PACKAGE_MANAGERS } from "./workspace.ts";
+
+const BIOME = join("node_modules", "@biomejs", "biome", "bin", "biome");
 
 /** It also opens any other Node package. */
 export const typescript: Language = {
@@ -34,6 +34,8 @@ export const typescript: Language = {
     [PACKAGE_JSON]: /"(@modelcontextprotocol\/(sdk|server)|fastmcp|xmcp|mcp-framework)"\s*:/,
   },
   open: openNodeProject,
+  findWorkspace: findNodeWorkspace,
+  workspaceDependencies: nodeWorkspaceDependencies,
 
   packageManagers: NODE_PACKAGE_MANAGERS,
   defaultPackageManager: invokingManager,
@@ -51,7 +53,7 @@ export const typescript: Language = {
   },
   portableCommand: (_, { args }) => ({ command: "node", args }),
   formatter(dir, host) {
-    const file = join(dir, "node_modules", "@biomejs", "biome", "bin", "biome");
+    const file = (findNodeWorkspace(dir) && findUp(dir, BIOME)) || join(dir, BIOME);
     return {
       file,
       command: host.execPath,
@@ -69,7 +71,8 @@ export const typescript: Language = {
   settings: typescriptSettings,
   http: typescriptHttp,
   dockerValues: async (project, runtime) => ({
-    installer: { tool: false, ...(await installerFor(project, runtime)) },
+    installer: { tool: false, ...(await imageInstallerFor(project, runtime)) },
+    isMember: Boolean(project.workspace),
   }),
   ciSetup: nodeCiSetup,
   packer: nodePacker,

@@ -5,10 +5,14 @@ import { readdirSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import { CliError } from "../../util/errors.ts";
 import { findUp, readText } from "../../util/files.ts";
+import type { Project } from "../language.ts";
 import type { BundleFiles } from "../published-files.ts";
+import { readPackageJson } from "./manifest.ts";
 
 /** A cycle through two versions of one package has no plain tree. */
 const MAX_NESTING = 20;
+
+const LOCAL_RANGE = /^(workspace|catalog|link|portal|file):/;
 
 const NEVER_RUN = /\.(d\.[cm]?ts|[cm]?[jt]s\.map)$|^\.env(\.|$)/;
 
@@ -56,6 +60,17 @@ function installedDependencies(dir: string): [name: string, folder: string][] {
 /** Whether it is a working copy, linked in from a workspace, and not a published package. */
 export function isLinked(folder: string): boolean {
   return !folder.split(sep).includes("node_modules");
+}
+
+export function nodeWorkspaceDependencies(project: Project): string[] {
+  if (!project.workspace) return [];
+  const { dependencies, devDependencies } = readPackageJson(project);
+  return Object.entries({ ...dependencies, ...devDependencies })
+    .filter(([name, range]) => {
+      const found = findUp(project.dir, join("node_modules", name));
+      return LOCAL_RANGE.test(range) || (found && isLinked(realpathSync(found)));
+    })
+    .map(([name]) => name);
 }
 
 export function addInstalledFiles(contents: BundleFiles, path: string, folder: string): void {

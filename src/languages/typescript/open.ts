@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { LOCKS } from "package-manager-detector/constants";
 import type { Draft } from "../../draft/draft.ts";
 import { lastingNode } from "../../server/interpreter.ts";
 import { CliError } from "../../util/errors.ts";
@@ -10,13 +9,9 @@ import { installStep, requireTool } from "../install-step.ts";
 import type { Match, OpenOptions, ProjectDetails } from "../language.ts";
 import { installDependencies } from "./install.ts";
 import { PACKAGE_JSON, type PackageJson, parsePackageJson } from "./manifest.ts";
-
-export const NODE_PACKAGE_MANAGERS = ["npm", "pnpm", "yarn", "bun"];
+import { asManager, findNodeWorkspace, lockedManager } from "./workspace.ts";
 
 const DECLARES_SERVER = /"(@modelcontextprotocol\/(sdk|server)|bin)"/;
-
-const asManager = (text = "") =>
-  NODE_PACKAGE_MANAGERS.find((name) => text.split(/[/@]/)[0] === name);
 
 /** The package manager that started us, as with `pnpm create` or `bunx`. */
 export function invokingManager(host: Host): string {
@@ -34,12 +29,17 @@ export function openNodeProject(draft: Draft, host: Host, options: OpenOptions):
   const { dir } = draft;
   const manifest = parsePackageJson(draft.peek(PACKAGE_JSON) ?? "{}", join(dir, PACKAGE_JSON));
   const record = manifest.createMcpServer;
+  const workspace = findNodeWorkspace(dir);
   const packageManager =
     options.packageManager ??
+    (workspace?.packageManagers.length === 1 ? workspace.packageManagers[0] : undefined) ??
     asManager(manifest.packageManager) ??
     lockedManager(dir) ??
     asManager(record?.packageManager) ??
+    repositoryManager(dir) ??
     invokingManager(host);
+  // From the root, so that the whole workspace stays installed.
+  const installDir = (record && workspace?.root) || dir;
   const main = () => options.script ?? mainScript(dir, manifest);
   // Our launcher builds with a development dependency.
   const needed = Object.keys({
@@ -54,12 +54,18 @@ export function openNodeProject(draft: Draft, host: Host, options: OpenOptions):
     sourceFolder: "src/",
     hasBuild: Boolean(manifest.scripts?.build),
     packageManager,
+    workspace,
     isReady: () =>
       needed.every((name) => findUp(dir, join("node_modules", name, "package.json"))) &&
       !needsBuild(),
     async prepare(runtime) {
       requireTool(packageManager, runtime);
-      await installDependencies(dir, packageManager, manifest, runtime);
+      await installDependencies(
+        installDir,
+        packageManager,
+        installDir === dir ? manifest : {},
+        runtime,
+      );
       if (needsBuild())
         await installStep([packageManager, "run", "build"], runtime, {
           cwd: dir,
@@ -72,13 +78,10 @@ export function openNodeProject(draft: Draft, host: Host, options: OpenOptions):
   };
 }
 
-function lockedManager(dir: string): string | undefined {
-  const lock = Object.keys(LOCKS).find((name) => existsSync(join(dir, name)));
-  if (lock) return asManager(LOCKS[lock]);
-  // A workspace keeps its one lock file at the top of the repository.
-  return existsSync(join(dir, ".git")) || dirname(dir) === dir
-    ? undefined
-    : lockedManager(dirname(dir));
+/** For a monorepo of a kind that `findNodeWorkspace` does not know. */
+function repositoryManager(dir: string): string | undefined {
+  if (existsSync(join(dir, ".git")) || dirname(dir) === dir) return undefined;
+  return lockedManager(dirname(dir)) ?? repositoryManager(dirname(dir));
 }
 
 function mainScript(dir: string, { name = "", bin, main }: PackageJson): string {

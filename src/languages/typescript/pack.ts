@@ -1,9 +1,11 @@
 // A Node bundle is the package as npm would publish it, with its production dependencies.
 
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setInJson } from "../../config/draft-json.ts";
 import { lastingNode } from "../../server/interpreter.ts";
 import { CliError } from "../../util/errors.ts";
+import { readText } from "../../util/files.ts";
 import type { Runtime } from "../../util/host.ts";
 import { runProcess } from "../../util/process.ts";
 import { installStep, requireTool } from "../install-step.ts";
@@ -55,7 +57,7 @@ export const nodePacker: Packer = {
     for (const [path, folder] of productionPackages(draft.dir)) {
       if (!isLinked(folder)) addInstalledFiles(contents, path, folder);
       else
-        for (const file of await publishedFiles(folder, runtime, false))
+        for (const file of await linkedFiles(folder, runtime))
           contents.set(`${path}/${file}`, join(folder, file));
     }
     return contents;
@@ -65,6 +67,17 @@ export const nodePacker: Packer = {
     return { command: await lastingNode(runtime), args: [join(copy, NODE_LAUNCHER)], env: {} };
   },
 };
+
+/** npm cannot list a package that has no version, as a workspace's private ones may not. */
+async function linkedFiles(folder: string, runtime: Runtime): Promise<string[]> {
+  const { version, files = [] } = JSON.parse(readText(join(folder, PACKAGE_JSON)));
+  if (version) return publishedFiles(folder, runtime, false);
+  const roots: string[] = files.length > 0 ? [PACKAGE_JSON, ...files] : readdirSync(folder);
+  return roots
+    .filter((root) => root !== "node_modules" && !root.startsWith("."))
+    .flatMap((root) => unignoredFiles(folder, root))
+    .filter((path) => !isPrivateFile(path));
+}
 
 async function publishedFiles(cwd: string, runtime: Runtime, build: boolean): Promise<string[]> {
   requireTool("npm", runtime);

@@ -8,6 +8,7 @@ import { CliError, UsageError } from "../../../util/errors.ts";
 import { realPathOf, resolveTyped } from "../../../util/files.ts";
 import type { CliContext } from "../../command.ts";
 import { type CreateFlags, DEFAULT_TOOLS, expandTools, givenLanguage } from "./options.ts";
+import { managerIn, workspaceToJoin } from "./workspace.ts";
 
 const DEFAULT_FOLDER = "my-mcp-server";
 
@@ -21,11 +22,16 @@ export async function askBasics(
   const dir = await askFolder(context, typedDir);
   const language = given ?? (await askLanguage(context));
   const name = await askName(context, flags.name, dir, language);
-  const packageManager = flags.packageManager ?? language.defaultPackageManager(context.host);
+  // Clients get the real path, since a link on the way to it may not last.
+  const realDir = realPathOf(dir);
+  const workspace = workspaceToJoin(realDir, language);
+  const usual = language.defaultPackageManager(context.host);
+  const packageManager = workspace
+    ? managerIn(workspace, flags.packageManager, usual)
+    : (flags.packageManager ?? usual);
   if (flags.install && !flags.dryRun) await language.requirePackageManager(packageManager, context);
   const description = flags.description?.replace(/\r\n?/g, "\n").trim() || DEFAULT_DESCRIPTION;
-  // Clients get the real path, since a link on the way to it may not last.
-  return { dir: realPathOf(dir), language, name, description, packageManager };
+  return { dir: realDir, language, name, description, packageManager, workspace };
 }
 
 export async function askTools({ ui }: CliContext, given: string[] | undefined): Promise<string[]> {

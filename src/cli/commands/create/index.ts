@@ -1,7 +1,10 @@
+import type { AddonRequest } from "../../../addons/addon.ts";
 import { checkSelection } from "../../../clients/locations.ts";
-import type { Project } from "../../../languages/language.ts";
+import type { Project, ProjectAnswers } from "../../../languages/language.ts";
+import type { Workspace } from "../../../languages/workspace.ts";
 import { NewFolder } from "../../../project/new-folder.ts";
 import { draftProject } from "../../../project/new-project.ts";
+import { WorkspaceRoot } from "../../../project/workspace-root.ts";
 import { storeRelay } from "../../../relay/store.ts";
 import type { Report } from "../../../util/context.ts";
 import { Cancelled, CliError, UsageError } from "../../../util/errors.ts";
@@ -21,6 +24,9 @@ import { BackgroundInstall } from "./install.ts";
 import { CREATE_OPTIONS, type CreateFlags, checkToolsFlag } from "./options.ts";
 import { type CreatePlan, draftWithAddons, planClients } from "./plan.ts";
 import { finishingCommand, showSummary } from "./summary.ts";
+import { rootChanges, showJoined, withRemovalHint } from "./workspace.ts";
+
+type Basics = Omit<ProjectAnswers, "tools">;
 
 export const command: CommandSpec = {
   arguments: [
@@ -45,7 +51,46 @@ async function create(
     const drafted = await draftWithAddons(context, basics, addons, flags);
     return preview(context, await planClients(context, drafted, flags));
   }
+  return basics.workspace
+    ? createMember(context, basics, basics.workspace, addons, flags)
+    : createStandalone(context, basics, addons, flags);
+}
 
+/** Nothing is written before the last answer, and a member that fails would break the root's install. */
+async function createMember(
+  context: CliContext,
+  basics: Basics,
+  workspace: Workspace,
+  addons: AddonRequest[],
+  flags: CreateFlags,
+): Promise<Report> {
+  const changes = workspace.changesToJoin();
+  const drafted = await draftWithAddons(context, basics, addons, flags);
+  const plan = await planClients(context, drafted, flags);
+  const folder = new NewFolder(basics.dir, basics.language);
+  const root = new WorkspaceRoot(workspace, basics);
+  let install: BackgroundInstall | undefined;
+  try {
+    root.join(changes);
+    folder.write(plan.files);
+    showJoined(context, plan.answers, changes);
+    install = flags.install ? new BackgroundInstall(context, plan.project) : undefined;
+    return await finish(context, plan, folder, install);
+  } catch (error) {
+    if (folder.isKept) throw withWayToFinish(error, context, plan);
+    await install?.stop();
+    warnOfKeptFiles(context, basics.dir, folder.remove());
+    root.restore();
+    throw isCancellation(error, context) ? error : withRemovalHint(error, workspace, context.host);
+  }
+}
+
+async function createStandalone(
+  context: CliContext,
+  basics: Basics,
+  addons: AddonRequest[],
+  flags: CreateFlags,
+): Promise<Report> {
   const folder = new NewFolder(basics.dir, basics.language);
   let install: BackgroundInstall | undefined;
   let plan: CreatePlan | undefined;
@@ -68,13 +113,15 @@ async function create(
     plan = planned;
     return await finish(context, plan, folder, install);
   } catch (error) {
-    const isCancelled = context.signal.aborted || error instanceof Cancelled;
-    if (plan && !isCancelled) throw withWayToFinish(error, context, plan);
+    if (plan && !isCancellation(error, context)) throw withWayToFinish(error, context, plan);
     await install?.stop();
     warnOfKeptFiles(context, basics.dir, folder.remove());
     throw error;
   }
 }
+
+const isCancellation = (error: unknown, { signal }: CliContext) =>
+  signal.aborted || error instanceof Cancelled;
 
 function checkFlags({ client = [], scope = "user", install, tools }: CreateFlags): void {
   checkSelection({ clients: client, scope });
@@ -88,7 +135,10 @@ function checkFlags({ client = [], scope = "user", install, tools }: CreateFlags
 }
 
 async function preview(context: CliContext, plan: CreatePlan): Promise<Report> {
-  const files = showChanges(context, plan.project.dir, plan.files);
+  const files = showChanges(context, plan.project.dir, [
+    ...rootChanges(plan.answers),
+    ...plan.files,
+  ]);
   const registrations = await previewRegistration(context, plan.registration);
   context.ui.outro("Dry run: nothing was written.");
   return { ok: true, dryRun: true, ...reportOfPlan(plan), files, registrations };
@@ -142,6 +192,7 @@ function reportOfPlan({ answers, results, request }: CreatePlan) {
     dir,
     name,
     language: language.id,
+    workspace: answers.workspace?.root,
     packageManager,
     tools,
     entry: { command, args },

@@ -32,7 +32,7 @@ export const CREATE_OPTIONS = {
   },
   packageManager: {
     value: "<name>",
-    description: `${ALL_MANAGERS.join(", ")} (default: the one that ran this; for Python, uv if it is installed)`,
+    description: `${ALL_MANAGERS.join(", ")} (default: the workspace's, or the one that ran this; for Python, uv if it is installed)`,
     parse: oneOf("--package-manager", ALL_MANAGERS),
   },
   install: { negated: true, description: "only write the files" },
