@@ -1,6 +1,8 @@
 import { dirname, relative, sep } from "node:path";
 import picomatch from "picomatch";
 import type { FileChange } from "../draft/draft.ts";
+import { isFields } from "../util/json.ts";
+import type { LooseFields } from "./manifest-fields.ts";
 
 /** A monorepo whose members share one install and one lock file. */
 export interface Workspace {
@@ -31,6 +33,16 @@ export function matchesFolder(root: string, patterns: string[], dir: string): bo
   return patterns
     .map((pattern) => pattern.replace(/^\.?\/|\/$/g, ""))
     .some((pattern) => pattern !== "" && picomatch(pattern)(path));
+}
+
+/** Someone else's file, far above a project, must not stop a command by being unreadable. */
+export function settingsOf(read: () => unknown): LooseFields {
+  try {
+    const data = read();
+    return isFields(data) ? data : {};
+  } catch {
+    return {};
+  }
 }
 
 export const textsIn = (list: unknown): string[] =>

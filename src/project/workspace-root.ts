@@ -4,8 +4,8 @@ import type { FileChange } from "../draft/draft.ts";
 import { applyChanges } from "../draft/transaction.ts";
 import type { ProjectAnswers } from "../languages/language.ts";
 import type { Workspace } from "../languages/workspace.ts";
+import { settingsOf } from "../languages/workspace.ts";
 import { replaceFile } from "../util/atomic-write.ts";
-import { orElse } from "../util/errors.ts";
 import { isFile } from "../util/files.ts";
 import { sameData } from "../util/json.ts";
 
@@ -57,7 +57,8 @@ export class WorkspaceRoot {
   /** An install may reformat the root's manifest, but does not change what it says. */
   #isOwnersEdit(path: string, saved: Buffer, now: Buffer): boolean {
     const { manifest, manifestData } = this.#member.language;
-    const dataOf = (bytes: Buffer) => manifestData(new TextDecoder().decode(bytes));
-    return path === manifest && !orElse(() => sameData(dataOf(saved), dataOf(now)), false);
+    const dataOf = (bytes: Buffer) =>
+      settingsOf(() => manifestData(new TextDecoder().decode(bytes)));
+    return path === manifest && !sameData(dataOf(saved), dataOf(now));
   }
 }

@@ -2,10 +2,9 @@
 
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { orElse } from "../../util/errors.ts";
 import { folderWith, readText } from "../../util/files.ts";
 import type { Project } from "../language.ts";
-import { matchesFolder, textsIn, type Workspace } from "../workspace.ts";
+import { matchesFolder, settingsOf, textsIn, type Workspace } from "../workspace.ts";
 import {
   normalizedName,
   PYPROJECT,
@@ -15,7 +14,7 @@ import {
 } from "./manifest.ts";
 
 function manifestIn(dir: string): Pyproject {
-  return orElse(() => parsePyproject(readText(join(dir, PYPROJECT)), PYPROJECT), {});
+  return settingsOf(() => parsePyproject(readText(join(dir, PYPROJECT)), PYPROJECT));
 }
 
 export function findUvWorkspace(dir: string): Workspace | undefined {

@@ -2,15 +2,14 @@
 
 import { load } from "js-yaml";
 import type { Draft } from "../../draft/draft.ts";
-import { orElse } from "../../util/errors.ts";
-import { type Fields, isFields, own, sameData } from "../../util/json.ts";
+import { type Fields, own, sameData } from "../../util/json.ts";
+import { settingsOf } from "../workspace.ts";
 
 export const PNPM_SETTINGS = "pnpm-workspace.yaml";
 
 /** A file that is missing or does not parse has no settings. */
-export function yamlSettings(text = ""): Fields {
-  const data = orElse(() => load(text), undefined);
-  return isFields(data) ? data : {};
+function yamlSettings(text: string): Fields {
+  return settingsOf(() => load(text));
 }
 
 /** Adds an entry to a top-level map, unless the map already has that key. */

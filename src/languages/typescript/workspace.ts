@@ -2,13 +2,15 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { load } from "js-yaml";
 import { LOCKS } from "package-manager-detector/constants";
 import { Draft, type FileChange } from "../../draft/draft.ts";
-import { CliError, orElse } from "../../util/errors.ts";
+import { CliError } from "../../util/errors.ts";
+import { readText } from "../../util/files.ts";
 import { own } from "../../util/json.ts";
-import { foldersAbove, matchesFolder, textsIn, type Workspace } from "../workspace.ts";
+import { foldersAbove, matchesFolder, settingsOf, textsIn, type Workspace } from "../workspace.ts";
 import { PACKAGE_JSON } from "./manifest.ts";
-import { addPnpmSetting, PNPM_SETTINGS, yamlSettings } from "./pnpm-settings.ts";
+import { addPnpmSetting, PNPM_SETTINGS } from "./pnpm-settings.ts";
 
 export const NODE_PACKAGE_MANAGERS = ["npm", "pnpm", "yarn", "bun"];
 
@@ -23,10 +25,9 @@ export function lockedManager(dir: string): string | undefined {
   return lock && asManager(LOCKS[lock]);
 }
 
-const fileIn = (dir: string, name: string) => orElse(() => new Draft(dir).peek(name), undefined);
+const manifestIn = (dir: string) => settingsOf(() => JSON.parse(readText(join(dir, PACKAGE_JSON))));
 
-const manifestIn = (dir: string) =>
-  orElse(() => JSON.parse(fileIn(dir, PACKAGE_JSON) ?? "{}"), undefined) ?? {};
+const yamlIn = (dir: string, name: string) => settingsOf(() => load(readText(join(dir, name))));
 
 export function findNodeWorkspace(dir: string): Workspace | undefined {
   // A lock file of its own sets a project apart.
@@ -56,8 +57,7 @@ function managerOf(root: string): string | undefined {
 }
 
 function covers(root: string, manager: string | undefined, dir: string): boolean {
-  const listed =
-    manager === "pnpm" ? yamlSettings(fileIn(root, PNPM_SETTINGS)) : manifestIn(root).workspaces;
+  const listed = manager === "pnpm" ? yamlIn(root, PNPM_SETTINGS) : manifestIn(root).workspaces;
   const patterns = textsIn(own(listed, "packages") ?? listed);
   const included = patterns.filter((pattern) => !pattern.startsWith("!"));
   const excluded = patterns.flatMap((pattern) => (pattern.startsWith("!") ? pattern.slice(1) : []));
@@ -73,7 +73,7 @@ function covers(root: string, manager: string | undefined, dir: string): boolean
 
 /** Whether the Yarn of this folder is version 2 or later, if its files say. */
 export function usesModernYarn(dir: string): boolean | undefined {
-  const lock = fileIn(dir, "yarn.lock");
+  const lock = new Draft(dir).peek("yarn.lock");
   if (lock) return lock.includes("__metadata:");
   const { packageManager } = manifestIn(dir);
   if (packageManager) return YARN_2_OR_LATER.test(packageManager);
@@ -90,14 +90,14 @@ function changesToJoin(root: string, manager: string | undefined): FileChange[] 
 
 /** pnpm's install fails until it is told whether to run esbuild's script, which is not needed. */
 function hasBuildPolicy(draft: Draft): boolean {
-  const settings = { ...manifestIn(draft.dir).pnpm, ...yamlSettings(draft.read(PNPM_SETTINGS)) };
+  const settings = { ...manifestIn(draft.dir).pnpm, ...yamlIn(draft.dir, PNPM_SETTINGS) };
   const named = [settings.onlyBuiltDependencies, settings.ignoredBuiltDependencies];
   return settings.dangerouslyAllowAllBuilds === true || named.flatMap(textsIn).includes("esbuild");
 }
 
 function refusePlugAndPlay(root: string): void {
   const linker = [root, ...foldersAbove(root)]
-    .map((folder) => yamlSettings(fileIn(folder, YARN_SETTINGS)).nodeLinker)
+    .map((folder) => yamlIn(folder, YARN_SETTINGS).nodeLinker)
     .find(Boolean);
   if (linker && linker !== "pnp") return;
   throw new CliError(
