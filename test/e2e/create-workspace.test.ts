@@ -37,6 +37,14 @@ test("pnpm's root is told about esbuild's script, in the file's own layout", asy
   );
 });
 
+test("a member's dependencies stay in order, and it overrides none", async () => {
+  const box = repository(PNPM_ROOT);
+  await succeeds(box.cli(["apps/mcp", "--yes", "--no-install", "--with", "http"]));
+  const { dependencies, resolutions } = box.readJson("apps/mcp/package.json");
+  expect(Object.keys(dependencies)).toEqual(Object.keys(dependencies).sort());
+  expect([resolutions, box.exists("apps/mcp/pnpm-workspace.yaml")]).toEqual([undefined, false]);
+});
+
 test.each([
   ["another package manager", PNPM_ROOT, ["--package-manager", "npm"], "with pnpm, not npm"],
   [

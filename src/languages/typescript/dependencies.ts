@@ -23,7 +23,19 @@ export function addNodeDependencies(project: Project, folder: string): boolean {
   if (missing.length === 0) return false;
   if (project.packageManager === "npm" && !project.workspace) lockTestedVersions(project, folder);
   else holdBack(project, tested.resolutions);
+  if (project.workspace) sortDependencies(project);
   return true;
+}
+
+/** Monorepos often check that order during their install. */
+function sortDependencies(project: Project): void {
+  const listed = Object.entries(readPackageJson(project).dependencies ?? {});
+  const sorted = listed.sort(([a], [b]) => a.localeCompare(b, "en"));
+  for (const [name, range] of sorted) {
+    // Taken out first, so that it goes to the end.
+    setInJson(project.draft, PACKAGE_JSON, ["dependencies", name], undefined);
+    setInJson(project.draft, PACKAGE_JSON, ["dependencies", name], range);
+  }
 }
 
 /** The other managers take an indirect dependency's newest version, even if it needs a newer Node. */
