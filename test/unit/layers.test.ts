@@ -81,9 +81,9 @@ test("each outside library that matters has one home", () => {
   expect(importersOf(/^execa/)).toEqual(["util/process.ts"]);
 });
 
-test("only a command, an add-on, an SDK, the proxy library, a file format or the prompts load lazily", () => {
+test("only a command, an add-on, an SDK, the proxy library, a file format, the prompts or the tokens load lazily", () => {
   const allowed =
-    /^cli\/commands\/|^addons\/\w+\/apply|-sdk\.ts$|undici$|\/(json|toml|yaml|terminal)\.ts$/;
+    /^oauth\/authorizer|^cli\/commands\/|^addons\/\w+\/apply|-sdk\.ts$|undici$|\/(json|toml|yaml|terminal)\.ts$/;
   expect(imports.filter(({ isLazy, target }) => isLazy && !allowed.test(target))).toEqual([]);
 });
 

@@ -80,7 +80,8 @@ function httpUnauthorized({ failure: { http }, target, host }: FailureInput) {
   }
   const message = `It ${sent ? "refuses the credentials" : "wants authorization"} (HTTP ${status}).`;
   const fix = `Give a valid token in an Authorization header${registered ? "" : ", with --header or --token-env"}.`;
-  return error("http-unauthorized", message, advice || fix, details);
+  const orLogin = hasOwn ? "" : " If it uses OAuth, sign in with the login command.";
+  return error("http-unauthorized", message, advice || fix + orLogin, details);
 }
 
 function httpNotMcp({ failure: { http, connected } }: FailureInput) {

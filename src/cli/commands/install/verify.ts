@@ -17,7 +17,7 @@ import type { RegistrationRequest } from "../../registration-request.ts";
 import { verifyWithProgress } from "../../steps.ts";
 
 const SIGN_IN_HINT =
-  "If it needs a token, pass --token-env or --header. If the client signs in to it, pass --no-verify.";
+  "If it needs a token, pass --token-env or --header. If it uses OAuth, sign in with the login command, or pass --no-verify.";
 const CLIENTS_SIGN_IN = "No client gets your token, so each one will ask you to sign in.";
 
 /** Tries each distinct entry that the plan leads to, and gives the server's tools. */
