@@ -79,9 +79,13 @@ function httpUnauthorized({ failure: { http }, target, host }: FailureInput) {
     return warning("http-unauthorized", message, fix, details);
   }
   const message = `It ${sent ? "refuses the credentials" : "wants authorization"} (HTTP ${status}).`;
-  const fix = `Give a valid token in an Authorization header${registered ? "" : ", with --header or --token-env"}.`;
-  const orLogin = hasOwn ? "" : " If it uses OAuth, sign in with the login command.";
-  return error("http-unauthorized", message, advice || fix + orLogin, details);
+  return error("http-unauthorized", message, advice || tokenAdvice(target, hasOwn), details);
+}
+
+function tokenAdvice({ registered }: Target, hasOwnToken: boolean): string {
+  const flags = registered ? "" : ", with --header or --token-env";
+  const orLogin = hasOwnToken ? "" : " If it uses OAuth, sign in with the login command.";
+  return `Give a valid token in an Authorization header${flags}.${orLogin}`;
 }
 
 function httpNotMcp({ failure: { http, connected } }: FailureInput) {
