@@ -72,6 +72,18 @@ const modules = [
 ];
 copyFileSync("src/relay/spare.py", "dist/relay/spare.py");
 
+// `add ci` copies this one into projects, so it stays readable.
+await build({
+  input: "src/contract/standalone.ts",
+  platform: "node",
+  transform: { target: "node20.19" },
+  output: {
+    file: "dist/check-contract.mjs",
+    banner: `// Checks an MCP server against a snapshot. Do not edit: "create-mcp-server add ci" replaces this file.
+// Usage: node check-contract.mjs SNAPSHOT COMMAND [ARG...]`,
+  },
+});
+
 const bundledPackages = new Set(
   modules.flatMap(
     (id) => id.replaceAll("\\", "/").match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],

@@ -2,9 +2,15 @@ import { join, relative, sep } from "node:path";
 import { renderTemplate } from "../draft/templates.ts";
 import { kebabCase } from "../util/case.ts";
 import { folderWith } from "../util/files.ts";
+import { quoteToml } from "../util/quote.ts";
 import type { Addon } from "./addon.ts";
+import { addContractCheck, CHECK_SCRIPT } from "./ci-contract.ts";
+
+const CHECK_STEP = /^ {6}- run: "?node \.github\/check-contract\.mjs .*\n/gm;
 
 const portable = (path: string) => path.replaceAll(sep, "/");
+const stepFor = (command: string) =>
+  `      - run: ${/["'#:]/.test(command) ? quoteToml(command) : command}\n`;
 
 export const ciAddon: Addon = {
   id: "ci",
@@ -21,18 +27,28 @@ export const ciAddon: Addon = {
     if (folder.includes("${{"))
       draft.conflict(path, "cannot name this folder, which GitHub would read as an expression");
 
+    const setup = await language.ciSetup(project, context);
     const workflow = renderTemplate("shared/ci/workflow.yml.hbs", {
       title: folder ? `CI (${folder})` : "CI",
       folder,
-      setup: await language.ciSetup(project, context),
+      setup,
       commands: language.commands(packageManager, "linux"),
     });
+    const steps = addContractCheck(project, setup.start).map(stepFor);
     // Our own workflow stays as its owner has edited it. Any other is a conflict.
     const [heading = ""] = workflow.split("\n");
-    if (!draft.read(path)?.startsWith(heading)) draft.create(path, workflow);
+    const existing = draft.read(path);
+    if (!existing?.startsWith(heading)) draft.create(path, workflow + steps.join(""));
+    else if (existing.replace(CHECK_STEP, "") === workflow)
+      draft.write(path, workflow + steps.join(""));
+    const missing = draft.read(path)?.includes(CHECK_SCRIPT) ? [] : steps;
+    const files = steps.length > 0 ? `${path}, ${CHECK_SCRIPT}, the snapshot` : path;
     return {
       what: "a GitHub workflow",
-      next: [`Commit ${path} and any lock file. GitHub then checks each push and pull request.`],
+      next: [
+        ...missing.map((step) => `${path} has your edits, so add this step to it: ${step.trim()}`),
+        `Commit ${files} and any lock file. GitHub then checks each push and pull request.`,
+      ],
       report: { ci: { workflow: path } },
     };
   },

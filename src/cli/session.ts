@@ -4,15 +4,23 @@ import { diagnose } from "../doctor/examine.ts";
 import { isError } from "../doctor/finding.ts";
 import { noiseFinding } from "../doctor/rules/answer.ts";
 import { launchFindings } from "../doctor/rules/launch.ts";
-import type { ProbeFailure, ProbeResult } from "../mcp/probe.ts";
+import type { Era } from "../mcp/connect.ts";
+import { describeModernList, type ProbeFailure, type ProbeResult } from "../mcp/probe.ts";
 import type { WireListener } from "../mcp/tap.ts";
 import { knownSecrets } from "../targets/secrets.ts";
 import type { Target } from "../targets/target.ts";
 import { CliError } from "../util/errors.ts";
+import { oneOf } from "../util/options.ts";
 import { printableJson } from "../util/text.ts";
 import type { CliContext } from "./command.ts";
 import { loginsFor } from "./logins.ts";
 import { outputExcerpt } from "./ui/excerpt.ts";
+
+export const eraOption = {
+  value: "<era>",
+  description: "legacy or modern (default: the first that it serves)",
+  parse: oneOf<Era>("--era", ["legacy", "modern"]),
+};
 
 export function sessionWith(
   context: CliContext,
@@ -44,7 +52,8 @@ export function sessionWith(
       return new CliError(code, `${target.name}: ${message}`, { output: evidence, hint: fix });
     },
 
-    warnOfNoise({ process }: ProbeResult<unknown>): void {
+    warnOfFaults({ process, legacyListError }: ProbeResult<unknown>): void {
+      if (legacyListError) ui.warn(describeModernList(legacyListError));
       const noise = process && noiseFinding(process);
       if (noise) ui.warn(`${noise.message}\n${outputExcerpt(noise.evidence, redactor)}`);
     },

@@ -2,6 +2,7 @@
 
 import type { Project } from "../languages/language.ts";
 import type { Authorizer } from "../mcp/http-transport.ts";
+import { describeModernList } from "../mcp/probe.ts";
 import { type Verification, verifyServer } from "../mcp/verify.ts";
 import type { ServerEntry } from "../server/entry.ts";
 import { knownSecrets } from "../targets/secrets.ts";
@@ -38,6 +39,8 @@ export async function verifyWithProgress(
     ({ tools, pinged }) =>
       `The server lists ${counted(tools.length, "tool")}${pinged ? " and answers ping" : ""}`,
   );
+  const { legacyListError } = verification;
+  if (legacyListError) context.ui.warn(describeModernList(legacyListError));
   const stray = outputExcerpt(verification.strayLines[0], context.redactor);
   if (stray) {
     context.ui.warn(

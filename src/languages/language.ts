@@ -90,6 +90,8 @@ export interface CiSetup {
   inputs: Record<string, string>;
   /** Shell commands. */
   install: string[];
+  /** Starts the stdio server. */
+  start: string;
 }
 
 /** From best to worst: its manifest declares a server, it has sources, it only has a manifest. */

@@ -12,9 +12,20 @@ const LISTS = {
   prompts: { capability: "prompts", method: "prompts/list" },
 } as const;
 type ListName = keyof typeof LISTS;
+export type ListClient = Pick<ProbeClient, "getServerCapabilities" | "fetchList">;
+
+/** The server answered a request for a list with an error. */
+export class ListRefused extends Error {
+  readonly code: number;
+
+  constructor(message: string, code: number) {
+    super(message);
+    this.code = code;
+  }
+}
 
 /** A whole list as the server sent it, so any field of an item may be missing or malformed. */
-export async function listAll(client: ProbeClient, name: ListName): Promise<Fields[]> {
+export async function listAll(client: ListClient, name: ListName): Promise<Fields[]> {
   const { capability, method } = LISTS[name];
   if (!client.getServerCapabilities()?.[capability]) return [];
   try {
@@ -25,9 +36,20 @@ export async function listAll(client: ProbeClient, name: ListName): Promise<Fiel
     });
   } catch (error) {
     // Many servers have resources but no templates, or the reverse.
-    if (name !== "tools" && (error as { code?: unknown }).code === METHOD_NOT_FOUND) return [];
+    if (name !== "tools" && error instanceof ListRefused && error.code === METHOD_NOT_FOUND)
+      return [];
     throw error;
   }
+}
+
+export async function listEverything(client: ListClient): Promise<Record<ListName, Fields[]>> {
+  const [tools, resources, resourceTemplates, prompts] = await Promise.all([
+    listAll(client, "tools"),
+    listAll(client, "resources"),
+    listAll(client, "resourceTemplates"),
+    listAll(client, "prompts"),
+  ]);
+  return { tools, resources, resourceTemplates, prompts };
 }
 
 /** The tools, checked as a client's SDK checks them. */
@@ -37,11 +59,17 @@ export async function listAllTools(client: ProbeClient): Promise<Tool[]> {
   return pages.flatMap(({ tools }) => tools);
 }
 
+function markRefusal(error: Error & { code?: unknown }): never {
+  const { code, message } = error;
+  // JSON-RPC's own codes are negative, unlike an HTTP status.
+  throw typeof code === "number" && code < 0 ? new ListRefused(message, code) : error;
+}
+
 async function allPages<Page extends { nextCursor?: unknown }>(
   method: string,
   fetchPage: (params?: { cursor: string }) => Promise<Page>,
 ): Promise<Page[]> {
-  const pages = [await fetchPage()];
+  const pages = [await fetchPage().catch(markRefusal)];
   for (;;) {
     const cursor = pages.at(-1)?.nextCursor;
     if (typeof cursor !== "string" || !cursor) return pages;

@@ -1,18 +1,31 @@
+import { setTimeout as delay } from "node:timers/promises";
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { isHttp, type ServerEntry } from "../server/entry.ts";
 import { desktopEnvironment, type LaunchEnvironment } from "../server/environment.ts";
 import { messageOf } from "../util/errors.ts";
 import type { Runtime } from "../util/host.ts";
-import { seconds } from "../util/text.ts";
-import { connect, type Era, type ProbeClient } from "./connect.ts";
+import { printable, seconds } from "../util/text.ts";
+import { startClock } from "./clock.ts";
+import {
+  connect,
+  type Era,
+  MODERN_REVISION,
+  type ProbeClient,
+  type Progress,
+  type QuestionHandler,
+  type RequestOptions,
+  UNTIMED,
+} from "./connect.ts";
 import { type Authorizer, type HttpRecord, openHttp } from "./http-transport.ts";
 import { LimitExceeded } from "./limits.ts";
+import { ListRefused } from "./lists.ts";
 import { asksOpenly } from "./question.ts";
 import { type ProcessRecord, StdioTransport } from "./stdio-transport.ts";
 import { type Reply, tap, type WireListener } from "./tap.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const STUCK_CHECK_MS = 1500;
+const CANCEL_MS = 1000;
 
 export interface ProbeOptions {
   era: Era;
@@ -24,6 +37,8 @@ export interface ProbeOptions {
   sse?: boolean;
   authorizer?: Authorizer;
   onWire?: WireListener;
+  /** If it throws, the probe fails with that error. The clock stops while it runs. */
+  onQuestion?: QuestionHandler;
   /** Runs once the server is started, before the client's first message. */
   beforeConnect?: (ask: Session["ask"]) => void;
 }
@@ -35,12 +50,16 @@ export interface Session {
   ask(method: string, params: Record<string, unknown>): Promise<Reply>;
   /** Stops the clock for `work`, such as a question to the person, then starts it afresh. */
   untimed<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** For a request that is cancelled if the probe gives up. Progress starts the clock afresh. */
+  requestOptions(onProgress: (progress: Progress) => void): RequestOptions;
 }
 
 interface Records {
   era: Era;
   process?: ProcessRecord;
   http?: HttpRecord;
+  /** Why a server that accepted `initialize` was reached in the modern era. */
+  legacyListError?: string;
 }
 
 export interface ProbeFailure extends Records {
@@ -74,7 +93,7 @@ export async function probe<Value>(
     : undefined;
   const stdio = isHttp(entry) ? undefined : new StdioTransport(entry, environment, giveUp);
   const records = { era, process: stdio?.record, http: http?.record };
-  const { transport, ask } = tap(
+  const { transport, ask, cancellationSent } = tap(
     http?.transport ?? (stdio as StdioTransport),
     giveUp,
     options.onWire,
@@ -83,32 +102,50 @@ export async function probe<Value>(
   const started = performance.now();
   const timeOut = () =>
     giveUp(new TimedOut(`No answer within ${seconds(performance.now() - started)}`));
-  let timer = setTimeout(timeOut, timeoutMs);
+  const { untimed, restart, stop } = startClock(timeoutMs, timeOut);
   const watch = stdio && watchForStall(stdio, timeOut);
-  const untimed: Session["untimed"] = (work) => {
-    clearTimeout(timer);
-    return work().finally(() => {
-      timer = setTimeout(timeOut, timeoutMs).unref();
-    });
-  };
+  const cancel = new AbortController();
+  const requestOptions: Session["requestOptions"] = (onProgress) => ({
+    ...UNTIMED,
+    signal: cancel.signal,
+    onprogress(progress) {
+      restart();
+      onProgress(progress);
+    },
+  });
+  const { onQuestion } = options;
+  const answer: QuestionHandler | undefined =
+    onQuestion &&
+    ((question) =>
+      untimed(() => onQuestion(question)).catch((error) => {
+        giveUp(error);
+        return new Promise<never>(() => {});
+      }));
   let connected = false;
   const exchange = async () => {
     signal.throwIfAborted();
     options.beforeConnect?.(ask);
-    const client = await connect(era, transport);
+    const client = await connect(era, transport, answer);
     connected = true;
     clearInterval(watch);
-    return use(client, { startMs: Math.round(performance.now() - started), ask, untimed });
+    return use(client, {
+      startMs: Math.round(performance.now() - started),
+      ask,
+      untimed,
+      requestOptions,
+    });
   };
 
   signal.addEventListener("abort", giveUp);
   try {
     return { ok: true, value: await Promise.race([exchange(), givenUp]), ...records };
   } catch (error) {
+    cancel.abort("The client stopped waiting.");
+    await Promise.race([cancellationSent(), delay(CANCEL_MS, undefined, { ref: false })]);
     signal.throwIfAborted();
     return { ok: false, error, timedOut: error instanceof TimedOut, connected, ...records };
   } finally {
-    clearTimeout(timer);
+    stop();
     clearInterval(watch);
     signal.removeEventListener("abort", giveUp);
     await (http ?? stdio)?.close();
@@ -134,6 +171,20 @@ function refusedHandshake({ connected, timedOut, error, process, http }: ProbeFa
   return !(http?.unreachable || http?.status === 401 || http?.status === 403);
 }
 
+/** Keeps to one era. In the legacy one, a URL may have only the older transport. */
+export async function probeInEra<Value>(
+  entry: ServerEntry,
+  runtime: Runtime,
+  options: ProbeOptions,
+  use: ProbeAction<Value>,
+): Promise<ProbeResult<Value>> {
+  const first = await probe(entry, runtime, options, use);
+  if (first.ok || options.era === "modern" || !isHttp(entry) || !refusedHandshake(first))
+    return first;
+  const older = await probe(entry, runtime, { ...options, sse: true }, use);
+  return older.ok || older.connected ? older : first;
+}
+
 /** Tries `initialize`, then the newer era, then a URL's older transport. Gives the first failure. */
 export async function probeEitherEra<Value>(
   entry: ServerEntry,
@@ -142,7 +193,8 @@ export async function probeEitherEra<Value>(
   use: ProbeAction<Value>,
 ): Promise<ProbeResult<Value>> {
   const first = await probe(entry, runtime, { ...options, era: "legacy" }, use);
-  if (first.ok || !refusedHandshake(first)) return first;
+  if (first.ok) return first;
+  if (!refusedHandshake(first)) return orModernList(first, entry, runtime, options, use);
   const others: ProbeOptions[] = [{ era: "modern" }];
   if (isHttp(entry)) others.push({ era: "legacy", sse: true });
   for (const other of others) {
@@ -150,6 +202,27 @@ export async function probeEitherEra<Value>(
     if (outcome.ok || outcome.connected) return outcome;
   }
   return first;
+}
+
+/**
+ * A list may hold what only the modern era allows, such as an output schema for an array.
+ * Python's SDK then accepts `initialize`, and refuses the list.
+ */
+export async function orModernList<Value>(
+  legacy: ProbeResult<Value>,
+  entry: ServerEntry,
+  runtime: Runtime,
+  options: Omit<ProbeOptions, "era">,
+  use: ProbeAction<Value>,
+): Promise<ProbeResult<Value>> {
+  if (legacy.ok || !(legacy.error instanceof ListRefused) || legacy.process?.ending) return legacy;
+  const modern = await probe(entry, runtime, { ...options, era: "modern" }, use);
+  const listed = modern.ok || (modern.connected && !(modern.error instanceof ListRefused));
+  return listed ? { ...modern, legacyListError: legacy.error.message } : legacy;
+}
+
+export function describeModernList(legacyListError: string): string {
+  return `The server gives its lists only in the modern era (${MODERN_REVISION}), so a client that opens with initialize cannot use it. Such a client gets: ${printable(legacyListError)}`;
 }
 
 export function resultText(result: CallToolResult): string {

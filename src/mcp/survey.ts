@@ -4,14 +4,17 @@ import { setTimeout as delay } from "node:timers/promises";
 import { isHttp, type ServerEntry, type StdioEntry } from "../server/entry.ts";
 import type { Runtime } from "../util/host.ts";
 import { type Era, IDENTITY, MODERN_REVISION } from "./connect.ts";
+import { modernEnvelope } from "./era.ts";
 import { LimitExceeded } from "./limits.ts";
 import {
+  orModernList,
   type ProbeAction,
   type ProbeFailure,
   type ProbeOptions,
   type ProbeResult,
   probe,
   probeEitherEra,
+  probeInEra,
   type Session,
 } from "./probe.ts";
 import type { Reply } from "./tap.ts";
@@ -42,6 +45,16 @@ export async function survey<Value>(
   return withEras(outcome, modern.ok);
 }
 
+/** The same in one era, which is all that it reports. */
+export async function surveyEra<Value>(
+  entry: ServerEntry,
+  runtime: Runtime,
+  options: Options & { era: Era },
+  use: ProbeAction<Value>,
+): Promise<Survey<Value>> {
+  return withEras(await probeInEra(entry, runtime, options, use), false);
+}
+
 function withEras<Value>(outcome: ProbeResult<Value>, modernToo: boolean): Survey<Value> {
   if (!outcome.ok) return outcome;
   const both = outcome.era === "legacy" && modernToo;
@@ -51,12 +64,7 @@ function withEras<Value>(outcome: ProbeResult<Value>, modernToo: boolean): Surve
 const isPython = ({ command }: StdioEntry) => PYTHON_COMMAND.test(command);
 
 function discover(ask: Session["ask"]): Promise<Reply> {
-  const _meta = {
-    "io.modelcontextprotocol/protocolVersion": MODERN_REVISION,
-    "io.modelcontextprotocol/clientCapabilities": {},
-    "io.modelcontextprotocol/clientInfo": IDENTITY,
-  };
-  return ask("server/discover", { _meta });
+  return ask("server/discover", { _meta: modernEnvelope(IDENTITY) });
 }
 
 function offersModern(reply: Reply | undefined): boolean {
@@ -95,7 +103,8 @@ async function discoverFirst<Value>(
   const modern = offersModern(reply);
   // The extra request may have pinned the era, ended the server, or been taken for typed input.
   const legacy = settled ? first : await probe(entry, runtime, { ...options, era: "legacy" }, use);
-  if (legacy.ok || legacy.connected || !modern) return withEras(legacy, modern);
+  if (legacy.ok || legacy.connected || !modern)
+    return withEras(await orModernList(legacy, entry, runtime, options, use), modern);
   return withEras(await probe(entry, runtime, { ...options, era: "modern" }, use), true);
 }
 

@@ -12,11 +12,15 @@ export interface Reply {
 /** Sits between a transport and an SDK client, to show the traffic and to add requests of ours. */
 export function tap(inner: Transport, giveUp: (reason: Error) => void, onWire?: WireListener) {
   const awaited = new Map<unknown, (reply: Reply) => void>();
+  let cancellation: Promise<unknown> = Promise.resolve();
   const own: Pick<Transport, "send" | "onmessage"> = {
     onmessage: undefined,
     send(message, options) {
       onWire?.("sent", message);
-      return inner.send(message, options);
+      const sending = inner.send(message, options);
+      if ("method" in message && message.method === "notifications/cancelled")
+        cancellation = sending.catch(() => {});
+      return sending;
     },
   };
   inner.onmessage = (message, extra) => {
@@ -45,5 +49,5 @@ export function tap(inner: Transport, giveUp: (reason: Error) => void, onWire?: 
     void own.send({ jsonrpc: "2.0", id: method, method, params });
     return new Promise((resolve) => awaited.set(method, resolve));
   }
-  return { transport, ask };
+  return { transport, ask, cancellationSent: () => cancellation };
 }

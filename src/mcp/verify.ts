@@ -13,6 +13,8 @@ export interface Verification {
   pinged: boolean;
   /** Lines on stdout that were not MCP, which some clients will not put up with. */
   strayLines: string[];
+  /** Set if it lists its tools only in the modern era. */
+  legacyListError?: string;
 }
 
 /**
@@ -36,7 +38,12 @@ export async function verifyServer(
   }
   if (outcome.ok) {
     const strayLines = outcome.process?.strayLines ?? [];
-    return { era: outcome.era, ...outcome.value, strayLines };
+    return {
+      era: outcome.era,
+      ...outcome.value,
+      strayLines,
+      legacyListError: outcome.legacyListError,
+    };
   }
   throw new CliError("server-failed", `The server ${describeFailure(outcome)}.`, {
     output: outcome.process && outputOf(outcome.process),

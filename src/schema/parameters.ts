@@ -46,11 +46,12 @@ export function parameterOf(name: string, schema: unknown, root: unknown): Param
   };
 }
 
-export function parametersOf(inputSchema: unknown): Parameter[] {
+export function parametersOf(inputSchema: unknown, root = inputSchema): Parameter[] {
   const properties = own(inputSchema, "properties");
-  return Object.entries(isFields(properties) ? properties : {}).map(([name, schema]) =>
-    parameterOf(name, schema, inputSchema),
-  );
+  return Object.entries(isFields(properties) ? properties : {}).map(([name, schema]) => ({
+    ...parameterOf(name, schema, root),
+    required: listOf(own(inputSchema, "required")).includes(name),
+  }));
 }
 
 /** The only values that a form allows, if it names them. */
@@ -65,4 +66,21 @@ export function typeName(forms: Fields[], itemForms: Fields[] = []): string {
     return item.includes(" | ") ? `(${item})[]` : `${item}[]`;
   });
   return [...new Set(names)].join(" | ") || "any";
+}
+
+/** The fields of a parameter that is an object or a list of objects. */
+export function fieldsWithin({ forms, itemForms }: Parameter, root: unknown): Parameter[] {
+  return [...forms, ...itemForms].flatMap((form) => parametersOf(form, root));
+}
+
+/** A prompt's arguments, which are all text, as an input schema. */
+export function promptSchema(prompt: Fields): Fields {
+  const all = listOf(prompt.arguments).filter(isFields);
+  return {
+    type: "object",
+    properties: Object.fromEntries(
+      all.map(({ name, description }) => [name, { type: "string", description }]),
+    ),
+    required: all.filter(({ required }) => required).map(({ name }) => name),
+  };
 }

@@ -56,3 +56,57 @@ test("a target may be a name, a command or a URL", async () => {
   expect((await box.json(["inspect", url])).report.error.code).toBe("http-unauthorized");
   await http.close();
 });
+
+test("inspect shows nested fields, and a type that holds itself once", async () => {
+  const node = {
+    type: "object",
+    properties: {
+      id: { type: "integer" },
+      children: { type: "array", items: { $ref: "#/$defs/node" } },
+    },
+    required: ["id"],
+  };
+  const inputSchema = {
+    type: "object",
+    properties: { tree: { $ref: "#/$defs/node" } },
+    $defs: { node },
+  };
+  const { args } = server(
+    box,
+    "nested",
+    `serve(${JSON.stringify({ tools: [{ name: "walk", inputSchema }] })})`,
+  );
+  const { stdout } = await succeeds(box.cli(["inspect", "--era", "modern", "--", NODE, ...args]));
+  expect(stdout).toContain("\nEra: modern (2026-07-28)\n");
+  expect(stdout).toContain(
+    "    - tree?: object\n      - id: integer\n      - children?: object[]\n\n",
+  );
+});
+
+test("--check passes a compatible change and fails a breaking one", async () => {
+  const inspect = (flag, file, tools) =>
+    box.json([
+      "inspect",
+      flag,
+      file,
+      "--",
+      NODE,
+      ...server(box, "kept", `serve({ tools: ${tools} })`).args,
+    ]);
+  await succeeds(inspect("--snapshot", "c.json", '[tool("b"), tool("a")]'));
+  expect(box.readJson("c.json")).toMatchObject({
+    version: 1,
+    tools: [{ name: "a" }, { name: "b" }],
+  });
+  const added = await succeeds(inspect("--check", "c.json", '[tool("a"), tool("b"), tool("c")]'));
+  expect(added.report.changes).toEqual([{ breaking: false, subject: "tool c", message: "added" }]);
+  expect(await inspect("--check", "c.json", '[tool("a")]')).toMatchObject({
+    exitCode: 1,
+    report: { changes: [{ breaking: true, subject: "tool b", message: "removed" }] },
+  });
+  const { report } = await inspect("--snapshot", "package.json", "[]");
+  expect([report.error.code, box.readJson("package.json").name]).toEqual([
+    "snapshot-invalid",
+    "sample",
+  ]);
+});

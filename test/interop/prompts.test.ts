@@ -27,6 +27,23 @@ async function terminal(box, args, cwd = ".") {
   };
 }
 
+test("call shows a server's question, waits for the person, and starts at no", async () => {
+  const box = sandbox();
+  await succeeds(box.cli(["app", "--yes", "--tools", "none"]));
+  await succeeds(box.cli(["add", "tool", "wipe", "--kind", "confirm"], { cwd: "app" }));
+  for (const [keys, ending] of [
+    [["Enter"], /did not confirm.*status 1/s],
+    [["Up", "Enter"], /\{\}.*status 0/s],
+  ]) {
+    const call = await terminal(sandbox(), ["call", "wipe", "--yes", "--server", box.path("app")]);
+    await call.shows("The server asks: Run wipe");
+    await call.answer("Answer it?", "Enter");
+    await call.answer("confirm (boolean) Yes, go ahead", ...keys);
+    await call.shows("status ");
+    expect((await call.screen()).split("Yes, go ahead").at(-1)).toMatch(ending);
+  }
+});
+
 test("create asks five questions, preselects the clients that it finds, and add asks its own", async () => {
   const box = sandbox();
   box.write("../home/.cursor/mcp.json", "{}");

@@ -33,6 +33,9 @@ export function sampleServerBox() {
       "tools/list": paged("tools", tools),
       "resources/list": paged("resources", [{ uri: "a://1", name: "one" }, { uri: "a://2", name: "two" }]),
       "prompts/list": paged("prompts", [{ name: "greet", arguments: [{ name: "who", required: true }] }]),
+      "resources/read": ({ uri }) => ({ contents: uri === "a://1" ? [{ uri, text: "first" }] :
+        ["a://x/../../up.txt", "file:///..%2F..%5C.bashrc", "a://x/taken.bin", "a://x/link.bin", "a://x/NUL"].map((uri) => ({ uri, blob: "AAEC" })) }),
+      "prompts/get": (params) => ({ messages: [{ role: "user", content: { type: "text", text: "Hi " + params.arguments.who } }] }),
       "tools/call": (params) => calls[params.name](params.arguments),
     },
   });`,

@@ -1,14 +1,18 @@
+import { changesBetween, describeChanges } from "../../contract/compare.ts";
+import { readSnapshot, snapshotOf } from "../../contract/snapshot.ts";
+import { writeSnapshot } from "../../contract/write.ts";
 import { MODERN_REVISION } from "../../mcp/connect.ts";
-import { listAll } from "../../mcp/lists.ts";
+import { listEverything } from "../../mcp/lists.ts";
 import type { ProbeAction } from "../../mcp/probe.ts";
-import { survey } from "../../mcp/survey.ts";
-import { parametersOf, typeName } from "../../schema/parameters.ts";
+import { survey, surveyEra } from "../../mcp/survey.ts";
+import { fieldsWithin, type Parameter, parametersOf, typeName } from "../../schema/parameters.ts";
 import { estimateTokens } from "../../schema/tokens.ts";
 import { resolveTarget } from "../../targets/resolve.ts";
 import type { Report } from "../../util/context.ts";
-import { type Fields, isFields } from "../../util/json.ts";
+import { resolveTyped } from "../../util/files.ts";
+import { type Fields, isFields, own } from "../../util/json.ts";
 import type { FlagsOf, OptionTable } from "../../util/options.ts";
-import { printable } from "../../util/text.ts";
+import { counted, listed, printable } from "../../util/text.ts";
 import type { CliContext, CommandSpec } from "../command.ts";
 import {
   jsonOption,
@@ -18,10 +22,20 @@ import {
   wireOption,
   yesOption,
 } from "../options.ts";
-import { sessionWith } from "../session.ts";
+import { eraOption, sessionWith } from "../session.ts";
 import { paint } from "../ui/paint.ts";
 
 const OPTIONS = {
+  era: eraOption,
+  snapshot: {
+    value: "<file>",
+    description: "record what it offers in this file",
+    conflicts: "check",
+  },
+  check: {
+    value: "<file>",
+    description: "list the changes since a snapshot; exit 1 if one breaks callers",
+  },
   ...targetOptions(WAIT_SECONDS.start),
   wire: wireOption,
   yes: yesOption,
@@ -35,8 +49,15 @@ export const command: CommandSpec = {
   arguments: [{ name: "[target]", description: `${TARGET_HELP} (default: this folder)` }],
   options: OPTIONS,
   takesCommandLine: true,
+  examples: `
+  inspect --era modern
+  inspect --snapshot contract.json
+  inspect --check contract.json`,
   run: inspect,
 };
+
+/** For one tool. Definitions that refer to one another can describe any number of fields. */
+const MOST_NESTED_FIELDS = 200;
 
 const ERA_NAMES = { legacy: "legacy (initialize)", modern: `modern (${MODERN_REVISION})` };
 
@@ -45,21 +66,45 @@ export async function inspect(
   typed: string | undefined,
   flags: InspectFlags,
 ): Promise<Report> {
+  const { ui, host } = context;
+  const recorded =
+    flags.check === undefined ? undefined : readSnapshot(resolveTyped(flags.check, host));
   const target = await resolveTarget(context, typed, flags);
   const session = sessionWith(context, target, flags, WAIT_SECONDS.start);
+  // A server may describe one tool differently in each era.
+  const era = flags.era ?? recorded?.era;
   const outcome = await session.offeringLogin(() =>
-    survey(target.entry, context, session.options, readOffer),
+    era
+      ? surveyEra(target.entry, context, { ...session.options, era }, readOffer)
+      : survey(target.entry, context, session.options, readOffer),
   );
   if (!outcome.ok) throw await session.explain(outcome);
-  session.warnOfNoise(outcome);
+  session.warnOfFaults(outcome);
 
   const { eras } = outcome;
   const offer = context.redactor.maskData(outcome.value);
+  if (recorded) {
+    const changes = changesBetween(recorded, snapshotOf(offer, outcome.era));
+    ui.print(describeChanges(changes, String(flags.check)));
+    return { ok: !changes.some(({ breaking }) => breaking), era: outcome.era, changes };
+  }
+  if (flags.snapshot !== undefined) {
+    const path = resolveTyped(flags.snapshot, host);
+    writeSnapshot(path, snapshotOf(offer, outcome.era));
+    const counts = [
+      counted(offer.tools.length, "tool"),
+      counted(offer.resources.length + offer.resourceTemplates.length, "resource"),
+      counted(offer.prompts.length, "prompt"),
+    ];
+    ui.success(`Recorded ${listed(counts)} in ${printable(flags.snapshot)}`);
+    return { ok: true, era: outcome.era, snapshot: path };
+  }
+
   const { server, instructions, startMs, tools, resources, resourceTemplates, prompts } = offer;
   const tokens = estimateTokens(tools);
   const lines = [
     bold(`${oneLine(server?.name) || target.name} ${oneLine(server?.version)}`.trim()),
-    `Eras: ${eras.map((era) => ERA_NAMES[era]).join(", ")}`,
+    `${era ? "Era" : "Eras"}: ${eras.map((one) => ERA_NAMES[one]).join(", ")}`,
     `Start-up: ${startMs} ms`,
     `Tool list: about ${tokens} tokens`,
     ...(instructions ? ["", bold("Instructions"), ...paragraph(instructions, 2)] : []),
@@ -67,19 +112,13 @@ export async function inspect(
     ...section("Resources", [...resources, ...resourceTemplates], resourceLines),
     ...section("Prompts", prompts, promptLines),
   ];
-  context.ui.print(lines.join("\n"));
+  ui.print(lines.join("\n"));
   return { ok: true, eras, tokens, ...offer };
 }
 
 async function readOffer(...[client, { startMs }]: Parameters<ProbeAction<unknown>>) {
-  const [tools, resources, resourceTemplates, prompts] = await Promise.all([
-    listAll(client, "tools"),
-    listAll(client, "resources"),
-    listAll(client, "resourceTemplates"),
-    listAll(client, "prompts"),
-  ]);
   const [server, instructions] = [client.getServerVersion(), client.getInstructions()];
-  return { server, instructions, startMs, tools, resources, resourceTemplates, prompts };
+  return { server, instructions, startMs, ...(await listEverything(client)) };
 }
 
 const bold = (text: string) => paint("bold", text, process.stdout);
@@ -109,13 +148,31 @@ function parameterLine(name: unknown, required: unknown, type: string, descripti
 function toolLines({ name, description, inputSchema, annotations }: Fields): string[] {
   const { readOnlyHint, destructiveHint } = isFields(annotations) ? annotations : ({} as Fields);
   const notes = [readOnlyHint ? "read-only" : destructiveHint && "destructive"];
-  const parameters = parametersOf(inputSchema).map((parameter) => {
+  return [...heading(name, description, notes), ...argumentLines(inputSchema)];
+}
+
+/** Each argument, with the fields of an object indented below it. */
+function argumentLines(inputSchema: unknown): string[] {
+  let room = MOST_NESTED_FIELDS;
+  const linesOf = (parameter: Parameter, outer: unknown[]): string[] => {
+    const { name, required, forms, itemForms, description } = parameter;
     const fallback =
       parameter.default === undefined ? "" : ` = ${JSON.stringify(parameter.default)}`;
-    const type = typeName(parameter.forms, parameter.itemForms) + fallback;
-    return parameterLine(parameter.name, parameter.required, type, parameter.description);
-  });
-  return [...heading(name, description, notes), ...parameters];
+    const line = parameterLine(name, required, typeName(forms, itemForms) + fallback, description);
+    const shapes = [...forms, ...itemForms].flatMap(({ properties }) =>
+      isFields(properties) ? [properties] : [],
+    );
+    // A type that holds itself is spelt out once.
+    if (shapes.some((shape) => outer.includes(shape))) return [line];
+    const fields = fieldsWithin(parameter, inputSchema);
+    if (fields.length > room)
+      return [line, `      (${counted(fields.length, "field")}, which --json shows)`];
+    room -= fields.length;
+    const inner = fields.flatMap((field) => linesOf(field, [...outer, ...shapes]));
+    return [line, ...inner.map((text) => `  ${text}`)];
+  };
+  const top = [own(inputSchema, "properties")];
+  return parametersOf(inputSchema).flatMap((parameter) => linesOf(parameter, top));
 }
 
 function resourceLines({ uri, uriTemplate, name, mimeType, description }: Fields): string[] {

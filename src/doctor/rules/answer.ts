@@ -78,7 +78,10 @@ export function noiseFinding({ strayLines }: ProcessRecord): Finding | undefined
   );
 }
 
-function oneEraOnly({ answer: { eras, http }, target: { registered } }: AnswerInput) {
+function oneEraOnly({
+  answer: { eras, http, legacyListError },
+  target: { registered },
+}: AnswerInput) {
   if (http?.sse) return undefined;
   const client = registered?.location.client;
   if (!eras.includes("modern")) {
@@ -93,7 +96,10 @@ function oneEraOnly({ answer: { eras, http }, target: { registered } }: AnswerIn
   return (isFatal ? error : warning)(
     "modern-only",
     `It serves only revision ${MODERN_REVISION}, and ${isFatal ? `${client?.label} opens` : "many clients open"} with initialize.`,
-    'Serve both eras. In TypeScript, remove legacy: "reject".',
+    legacyListError
+      ? "Its tool list fails after initialize. The usual cause is a tool whose output schema is not an object."
+      : 'Serve both eras. In TypeScript, remove legacy: "reject".',
+    { evidence: legacyListError },
   );
 }
 

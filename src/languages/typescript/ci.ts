@@ -1,6 +1,7 @@
 import type { Runtime } from "../../util/host.ts";
 import type { CiSetup, Project } from "../language.ts";
 import { installerFor } from "./docker.ts";
+import { NODE_LAUNCHER } from "./manifest.ts";
 
 export async function nodeCiSetup(project: Project, runtime: Runtime): Promise<CiSetup> {
   const installer = await installerFor(project, runtime);
@@ -10,5 +11,6 @@ export async function nodeCiSetup(project: Project, runtime: Runtime): Promise<C
     action: "actions/setup-node@v6",
     inputs: { "node-version": "24" },
     install: [...manager, installer.install],
+    start: `node ${NODE_LAUNCHER}`,
   };
 }

@@ -35,11 +35,11 @@ function refuseInexact(digits: string, what: string): void {
   throw new UsageError(`${what} holds ${digits}, which is too large to be sent exactly.`);
 }
 
-function jsonHint(text: string): string {
+function jsonHint(text: string, what: string): string {
   const cause = text.includes('"')
     ? "Put keys and strings in double quotes."
     : "It has no double quotes. PowerShell 5.1 and cmd.exe remove them from an argument.";
-  return `${cause} In any shell, key=value works, and so does a file: --args FILE.`;
+  return `${cause} In any shell, key=value works, and so does a file: ${what === "--answer" ? what : "--args"} FILE.`;
 }
 
 function parseJson(text: string, what: string): unknown {
@@ -48,7 +48,7 @@ function parseJson(text: string, what: string): unknown {
     value = JSON.parse(text.trim());
   } catch (error) {
     const position = messageOf(error).match(/ at position \d+/)?.[0] ?? "";
-    throw new UsageError(`${what} is not valid JSON${position}.`, jsonHint(text));
+    throw new UsageError(`${what} is not valid JSON${position}.`, jsonHint(text, what));
   }
   if (nestsTooDeep(value)) throw new UsageError(`${what} nests deeper than ${MAX_DEPTH} levels.`);
   for (const [token] of text.matchAll(JSON_STRING_OR_NUMBER)) {
@@ -139,7 +139,7 @@ function listValue(texts: string[], { name, itemForms }: Omit<Parameter, "requir
   return texts.map((text) => typedValue(text, item));
 }
 
-export function typedArguments(pairs: Pair[], inputSchema: unknown): Fields {
+export function typedArguments(pairs: Pair[], inputSchema: unknown, kind = "tool"): Fields {
   const parameters = parametersOf(inputSchema);
   const others = own(inputSchema, "additionalProperties");
   const given = new Map<string, [Parameter, ...string[]]>();
@@ -148,7 +148,10 @@ export function typedArguments(pairs: Pair[], inputSchema: unknown): Fields {
     // Most servers drop an unknown argument in silence, so a typo would go unnoticed.
     if (!known && !others && (others === false || own(inputSchema, "properties"))) {
       const names = parameters.map(({ name }) => name).join(", ");
-      throw new UsageError(`The tool has no parameter "${key}".`, `It takes ${names || "none"}.`);
+      throw new UsageError(
+        `The ${kind} has no parameter "${key}".`,
+        `It takes ${names || "none"}.`,
+      );
     }
     const parameter = known ?? parameterOf(key, others, inputSchema);
     given.set(parameter.name, [...(given.get(parameter.name) ?? [parameter]), text]);

@@ -1,24 +1,20 @@
-import type { CallToolResult, Era, Tool } from "../../../mcp/connect.ts";
-import { listAll } from "../../../mcp/lists.ts";
 import { outputMismatch } from "../../../mcp/output-schema.ts";
 import {
   describeFailure,
   type ProbeAction,
   type ProbeFailure,
   type ProbeResult,
-  probe,
   probeEitherEra,
+  probeInEra,
 } from "../../../mcp/probe.ts";
 import { outputOf, type ProcessRecord } from "../../../mcp/stdio-transport.ts";
-import { choicesOf, type Parameter, parametersOf, typeName } from "../../../schema/parameters.ts";
-import { isSecretName } from "../../../secrets/names.ts";
 import { resolveTarget } from "../../../targets/resolve.ts";
 import type { Report } from "../../../util/context.ts";
 import { CliError, messageOf, UsageError } from "../../../util/errors.ts";
-import { type Fields, sameData } from "../../../util/json.ts";
-import { type FlagsOf, type OptionTable, oneOf } from "../../../util/options.ts";
-import { listed, printable, printableJson } from "../../../util/text.ts";
-import { notGiven, type Prompts, promptsFor, type Ui } from "../../../util/ui.ts";
+import { sameData } from "../../../util/json.ts";
+import { type FlagsOf, type OptionTable, repeated } from "../../../util/options.ts";
+import { printable } from "../../../util/text.ts";
+import { notGiven } from "../../../util/ui.ts";
 import type { CliContext, CommandSpec } from "../../command.ts";
 import {
   jsonOption,
@@ -28,19 +24,34 @@ import {
   wireOption,
   yesOption,
 } from "../../options.ts";
-import { sessionWith } from "../../session.ts";
+import { eraOption, sessionWith } from "../../session.ts";
 import { outputExcerpt } from "../../ui/excerpt.ts";
-import { closest, parseObject, parsePair, typedArguments, typedValue } from "./arguments.ts";
+import { readAnswers } from "./answers.ts";
+import { parseObject, parsePair } from "./arguments.ts";
 import { jsonText } from "./json-source.ts";
+import { progressReporter } from "./progress.ts";
+import {
+  type Prepare,
+  promptRequest,
+  type Request,
+  resourceRequest,
+  toolRequest,
+} from "./requests.ts";
+import { describeResult, partsOf, type Result, sizeWarning } from "./result.ts";
+import { saveFiles, saveFolder } from "./save.ts";
 
 const OPTIONS = {
   server: { value: "<target>", description: `${TARGET_HELP} (default: this folder)` },
   args: { value: "<json>", description: "a JSON object, its file, or - for stdin; sent as it is" },
-  era: {
-    value: "<era>",
-    description: "legacy or modern (default: the first that it serves)",
-    parse: oneOf<Era>("--era", ["legacy", "modern"]),
+  resource: { value: "<uri>", description: "read this resource instead", conflicts: "prompt" },
+  prompt: { value: "<name>", description: "get this prompt instead" },
+  answer: {
+    value: "<answer>",
+    description: "for a server's question: key=value, JSON, its file, accept, decline or cancel",
+    parse: repeated(String),
   },
+  save: { value: "<dir>", description: "save images, audio and resources in this folder" },
+  era: eraOption,
   ...targetOptions(WAIT_SECONDS.call),
   wire: wireOption,
   yes: yesOption,
@@ -61,12 +72,14 @@ export const command: CommandSpec = {
   call add_numbers a=3.5 b=1.2
   call search --server docs query=retry tags=http tags=tls
   call search --server docs --args search.json
+  call delete_note id=7 --answer confirm=yes
+  call chart --save images
+  call --resource docs://readme
+  call --prompt review language=Go
   call echo message=hi --wire -- npx -y @modelcontextprotocol/server-everything`,
   run: call,
 };
 
-const TOOLS_NAMED = 40;
-const LONGEST_GIST = 80;
 /** A generated server's log line for an expected failure. */
 const REPEATS_RESULT = /^\{.*"message": ?"call failed".*\n?/gm;
 
@@ -76,57 +89,83 @@ export async function call(
   words: string[],
   flags: CallFlags,
 ): Promise<Report> {
-  const { ui } = context;
-  // First, since JSON that has lost its quotes may have fallen apart into several words.
-  const asJson =
-    flags.args === undefined
-      ? undefined
-      : parseObject(await jsonText(flags.args, "--args", context.host), "--args");
-  const pairs = words.map(parsePair);
-  if (toolName === undefined && !ui.ask) throw notGiven("A tool", "its name, which inspect shows");
+  const { ui, host } = context;
+  const prepare = await chooseRequest(context, toolName, words, flags);
+  const answers = await readAnswers(context, flags.answer ?? []);
   const target = await resolveTarget(context, flags.server, flags);
   const session = sessionWith(context, target, flags, WAIT_SECONDS.call);
+  // Before the call, which may not be repeatable.
+  const folder = flags.save === undefined ? undefined : saveFolder(flags.save, host);
 
-  let called: Tool | undefined;
-  const use: ProbeAction<CallToolResult> = async (client, { untimed }) => {
-    const tools = (await listAll(client, "tools")) as Tool[];
-    const [tool, args] = await untimed(async () => {
-      const tool = await chooseTool(ui, tools, toolName);
-      const given = { ...asJson, ...typedArguments(pairs, tool.inputSchema) };
-      return [tool, asJson ? given : await withMissing(ui, tool, given)] as const;
-    });
-    called = tool;
-    return client.callUnchecked(tool, args);
+  let sent: Request | undefined;
+  const use: ProbeAction<Result> = async (client, { untimed, requestOptions }) => {
+    sent = await prepare(client, untimed);
+    return sent.send(requestOptions(progressReporter(ui)));
   };
+  const options = { ...session.options, onQuestion: answers.answer };
   const outcome = await session.offeringLogin(() =>
     flags.era
-      ? probe(target.entry, context, { ...session.options, era: flags.era }, use)
-      : probeEitherEra(target.entry, context, session.options, use),
+      ? probeInEra(target.entry, context, { ...options, era: flags.era }, use)
+      : probeEitherEra(target.entry, context, options, use),
   );
   if (!outcome.ok && outcome.error instanceof CliError) throw outcome.error;
-  if (!outcome.ok) throw called ? callFailure(called, outcome) : await session.explain(outcome);
-  session.warnOfNoise(outcome);
-  return showResult(context, called as Tool, outcome, flags);
+  if (!outcome.ok) throw sent ? callFailure(sent, outcome) : await session.explain(outcome);
+  session.warnOfFaults(outcome);
+  answers.warnOfUnused();
+
+  const request = sent as Request;
+  const report = await showResult(context, request, outcome, flags);
+  if (folder === undefined) return report;
+  return { ...report, saved: saveFiles(context, partsOf(outcome.value), folder, request.name) };
+}
+
+async function chooseRequest(
+  { ui, host }: CliContext,
+  first: string | undefined,
+  rest: string[],
+  { args, resource, prompt }: CallFlags,
+): Promise<Prepare> {
+  if (resource !== undefined) {
+    if (first === undefined && args === undefined) return resourceRequest(resource);
+    throw new UsageError(
+      "--resource takes no tool and no arguments.",
+      "Put the values in the URI.",
+    );
+  }
+  // First, since JSON that has lost its quotes may have fallen apart into several words.
+  const json =
+    args === undefined ? undefined : parseObject(await jsonText(args, "--args", host), "--args");
+  if (prompt !== undefined) {
+    const words = first === undefined ? rest : [first, ...rest];
+    return promptRequest(ui, prompt, { json, pairs: words.map(parsePair) });
+  }
+  const pairs = rest.map(parsePair);
+  if (first === undefined && !ui.ask) throw notGiven("A tool", "its name, which inspect shows");
+  return toolRequest(ui, first, { json, pairs });
 }
 
 async function showResult(
   context: CliContext,
-  { name, outputSchema }: Tool,
-  outcome: ProbeResult<CallToolResult> & { ok: true },
+  { name, outputSchema }: Request,
+  outcome: ProbeResult<Result> & { ok: true },
   flags: CallFlags,
 ): Promise<Report> {
   const { ui, redactor } = context;
-  const result = redactor.maskData(outcome.value);
+  const { value, process, era } = outcome;
+  const result = { ...value, data: redactor.maskData(value.data) } as Result;
   ui.print(describeResult(result));
-  if (!sameData(result, outcome.value)) {
+  if (!sameData(result, value)) {
     ui.warn("A secret in the result is hidden here. A client, and its model, get it as it is.");
   }
-  if (outcome.process && (flags.wire || result.isError))
-    showStderr(context, outcome.process, flags);
-  const mismatch = await outputMismatch(outcome.value, outputSchema);
+  const isError = value.kind === "tool" && value.data.isError;
+  if (process && (flags.wire || isError)) showStderr(context, process, flags);
+  const tooLarge = sizeWarning(value);
+  if (tooLarge) ui.warn(tooLarge);
+  const mismatch =
+    value.kind === "tool" ? await outputMismatch(value.data, outputSchema) : undefined;
   if (mismatch) ui.warn(printable(`Clients will refuse this result: ${mismatch}`));
   const error = mismatch && { code: "result-invalid", message: mismatch };
-  return { ok: !result.isError && !error, tool: name, era: outcome.era, result, error };
+  return { ok: !isError && !error, [value.kind]: name, era, result: result.data, error };
 }
 
 function showStderr(
@@ -139,95 +178,11 @@ function showStderr(
   if (log) ui.section("The server's stderr", log);
 }
 
-async function chooseTool({ ask }: Ui, tools: Tool[], typed: string | undefined): Promise<Tool> {
-  if (tools.length === 0) throw new CliError("no-tools", "The server lists no tools.");
-  const nameOf = ({ name }: Tool) => printable(String(name));
-  if (typed === undefined) {
-    const choices = tools.map((tool, index) => ({
-      value: String(index),
-      label: nameOf(tool),
-      hint: gistOf(tool.description),
-    }));
-    return tools[Number(await ask?.one("Which tool?", choices))] as Tool;
-  }
-  const tool = closest(tools, typed, ({ name }) => String(name));
-  if (tool) return tool;
-  const names = tools.slice(0, TOOLS_NAMED).map(nameOf).join(", ");
-  throw new CliError("tool-unknown", `The server has no tool "${typed}".`, {
-    hint: `It has ${names}${tools.length > TOOLS_NAMED ? " and more, which inspect shows" : ""}.`,
-  });
-}
-
-/** The first sentence, or as many of its words as fit beside a name. */
-export function gistOf(text: unknown): string | undefined {
-  if (typeof text !== "string") return undefined;
-  const [paragraph = ""] = printable(text)
-    .trim()
-    .split(/\n\s*\n/);
-  const [sentence = ""] = paragraph.replace(/\s+/g, " ").split(/(?<=\w\w[.!?]) (?=[A-Z])/);
-  if (sentence.length <= LONGEST_GIST) return sentence;
-  return `${sentence.slice(0, LONGEST_GIST - 2).replace(/ \S*$/, "")}...`;
-}
-
-async function withMissing(ui: Ui, tool: Tool, given: Fields): Promise<Fields> {
-  const missing = parametersOf(tool.inputSchema).filter(
-    ({ name, required }) => required && !Object.hasOwn(given, name),
-  );
-  if (missing.length === 0) return given;
-  const names = missing.map(({ name }) => name);
-  const ask = promptsFor(
-    ui,
-    `A value for ${listed(names)}`,
-    names.map((name) => `${name}=VALUE`).join(" "),
-  );
-  const answers = [];
-  for (const parameter of missing) answers.push([parameter.name, await askFor(ask, parameter)]);
-  return { ...given, ...Object.fromEntries(answers) };
-}
-
-async function askFor(ask: Prompts, parameter: Parameter): Promise<unknown> {
-  const { name, forms, itemForms, description } = parameter;
-  const message = printable(`${name} (${typeName(forms, itemForms)}) ${gistOf(description) ?? ""}`);
-  const values = forms.map((form) => (form.type === "boolean" ? [true, false] : choicesOf(form)));
-  if (values.length > 0 && values.every(({ length }) => length > 0)) {
-    const all = values.flat();
-    const choices = all.map((value, index) => ({
-      value: String(index),
-      label: printableJson(value),
-    }));
-    return all[Number(await ask.one(message, choices))];
-  }
-  if (isSecretName(name) && typeName(forms) === "string") return ask.secret(message);
-  const validate = (text: string) => {
-    try {
-      return void typedValue(text, parameter);
-    } catch (error) {
-      if (error instanceof UsageError) return printable(error.message);
-      throw error;
-    }
-  };
-  return typedValue(await ask.text({ message, validate }), parameter);
-}
-
-function callFailure({ name }: Tool, failure: ProbeFailure): CliError {
+function callFailure({ action }: Request, failure: ProbeFailure): CliError {
   const { error, process, timedOut } = failure;
   const cause = process?.ending ? `the server ${describeFailure(failure)}` : messageOf(error);
-  return new CliError("call-failed", `The call of ${name} failed: ${cause}.`, {
+  return new CliError("call-failed", `${action} failed: ${cause}.`, {
     output: process && outputOf(process),
-    hint: timedOut ? "If the tool is only slow, raise --timeout." : undefined,
+    hint: timedOut ? "If it is only slow, raise --timeout." : undefined,
   });
-}
-
-function describeResult({ content, structuredContent }: CallToolResult): string {
-  const size = (base64: string) => `${Buffer.byteLength(base64, "base64")} bytes`;
-  const parts = content.map((part) => {
-    if (part.type === "text") return part.text;
-    if (part.type === "resource_link") return `[link: ${part.uri}]`;
-    if (part.type !== "resource") return `[${part.type}: ${part.mimeType}, ${size(part.data)}]`;
-    const { resource } = part;
-    return `[resource: ${resource.uri}]\n${"text" in resource ? resource.text : size(resource.blob)}`;
-  });
-  if (parts.length === 0 && structuredContent !== undefined)
-    return printableJson(structuredContent, 2);
-  return printable(parts.join("\n"));
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { gistOf } from "../../../../../src/cli/commands/call/index.ts";
+import { gistOf } from "../../../../../src/cli/commands/call/ask.ts";
 
 test("a description is cut at a sentence, or at a word with an ellipsis", () => {
   expect(gistOf("Adds two\nnumbers. Use it for sums.")).toBe("Adds two numbers.");
