@@ -10,6 +10,8 @@ const ENTRY_FILE = /^((package|tsconfig|biome)\.json|pyproject\.toml|\.(git|dock
 const IDENTITY = ["name", "version", "description", "bin", "createMcpServer", "create-mcp-server"];
 /** `1.2.3`, or `name==1.2.3`. */
 const PIN = /^(?:[\w.[\]-]+==)?(\d+(?:\.\d+)+)$/;
+/** A requirement for some platforms only, such as `name<2; sys_platform == 'darwin'`. */
+const CONDITIONAL = /^[\w.-]+[<>=][^;]*;/;
 const REQUIREMENT_NAME = /^[\w.-]+/;
 
 export const holdsEntries = (path: string) => ENTRY_FILE.test(path);
@@ -67,15 +69,22 @@ function mergeItems(earlier: unknown[], current: unknown[], wanted: unknown[]): 
     const isIt = (other: unknown) => sameData(other, item) || pinsSame(item, other);
     const found = merged.findIndex(isIt);
     if (found !== -1) position = found + 1;
-    else if (!earlier.some(isIt)) merged.splice(position++, 0, item);
+    else if (!earlier.some(isIt) && !isOverruled(item, current)) merged.splice(position++, 0, item);
   }
   return merged;
 }
 
 const isPin = (value: unknown): value is string => typeof value === "string" && PIN.test(value);
 
+const nameOf = (text: string) => text.match(REQUIREMENT_NAME)?.[0].toLowerCase();
+
+/** The owner's own requirement for a package could contradict ours for a platform. */
+function isOverruled(item: unknown, current: unknown[]): boolean {
+  if (typeof item !== "string" || !CONDITIONAL.test(item)) return false;
+  return current.some((other) => typeof other === "string" && nameOf(other) === nameOf(item));
+}
+
 function pinsSame(pin: unknown, requirement: unknown): boolean {
-  const nameOf = (text: string) => text.match(REQUIREMENT_NAME)?.[0].toLowerCase();
   return isPin(pin) && typeof requirement === "string" && nameOf(pin) === nameOf(requirement);
 }
 

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CliError } from "../../util/errors.ts";
 import type { Runtime } from "../../util/host.ts";
-import { installStep, requireTool } from "../install-step.ts";
+import { installStep, requireTool, SILENCE_SECONDS } from "../install-step.ts";
 import { normalizedName } from "./manifest.ts";
 import { keepsTestedPins, OLDEST_MINOR, type PythonEnvironment, TESTED_VERSIONS } from "./venv.ts";
 
@@ -20,7 +20,10 @@ export async function installWithUv(
   const sdk = manifest.project?.dependencies?.find((line) => normalizedName(line) === "mcp");
   // A workspace's lock file keeps the versions that its other members use.
   if (sdk && !workspace && !existsSync(join(dir, "uv.lock")) && keepsTestedPins(environment)) {
-    await lockTestedVersions(sdk, environment, runtime);
+    await lockTestedVersions(sdk, environment, runtime).catch((error) => {
+      // A policy that refuses only an indirect dependency may allow an older version of it.
+      if (!(error instanceof CliError && error.code === "release-too-new")) throw error;
+    });
   }
   // Our launcher needs no installed copy of the project, which saves fetching a build backend.
   const ours = isOurs ? ["--no-install-project"] : [];
@@ -40,7 +43,13 @@ async function lockTestedVersions(sdk: string, environment: PythonEnvironment, r
 
 async function uv(args: string[], { dir, venv }: PythonEnvironment, runtime: Runtime, cwd = dir) {
   requireTool("uv", runtime);
-  const env = { VIRTUAL_ENV: undefined, UV_PROJECT_ENVIRONMENT: venv };
+  const { UV_HTTP_TIMEOUT = `${SILENCE_SECONDS}`, UV_HTTP_RETRIES = "1" } = runtime.host.env;
+  const env = {
+    VIRTUAL_ENV: undefined,
+    UV_PROJECT_ENVIRONMENT: venv,
+    UV_HTTP_TIMEOUT,
+    UV_HTTP_RETRIES,
+  };
   try {
     await installStep(["uv", ...args], runtime, { cwd, env });
   } catch (error) {

@@ -67,9 +67,11 @@ export async function installWithPip(
   runtime: Runtime,
 ): Promise<void> {
   const { dir, venv } = environment;
+  // By default pip tries a silent registry six times.
+  const { PIP_RETRIES = "1" } = runtime.host.env;
   const options = {
     cwd: dir,
-    env: { PIP_USER: "0", PIP_NO_INPUT: "1", PIP_DISABLE_PIP_VERSION_CHECK: "1" },
+    env: { PIP_RETRIES, PIP_USER: "0", PIP_NO_INPUT: "1", PIP_DISABLE_PIP_VERSION_CHECK: "1" },
   };
   const python = venvProgram(venv, "python", runtime.host);
   if (!existsSync(python) || !existsSync(venvProgram(venv, "pip", runtime.host))) {

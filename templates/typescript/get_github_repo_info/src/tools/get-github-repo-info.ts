@@ -70,7 +70,7 @@ async function getWithRetries(path: string, cancelled: AbortSignal): Promise<Res
     fetch(settings.GITHUB_API_URL.replace(/\/+$/, "") + path, {
       headers,
       signal: AbortSignal.any([cancelled, AbortSignal.timeout(TIMEOUT_MS)]),
-    }).catch(() => undefined);
+    }).catch(throwIfUntrusted);
 
   let response = await get();
   for (const delay of RETRY_DELAYS_MS) {
@@ -81,4 +81,11 @@ async function getWithRetries(path: string, cancelled: AbortSignal): Promise<Res
   }
   if (!response) throw new ToolError("GitHub could not be reached");
   return response;
+}
+
+function throwIfUntrusted({ cause }: Error): undefined {
+  if (!(cause instanceof Error && /certificate/i.test(cause.message))) return;
+  throw new ToolError(
+    `GitHub's certificate was refused (${cause.message}). To trust a company's or proxy's authority, name its PEM file in NODE_EXTRA_CA_CERTS, in this server's settings in the client.`,
+  );
 }

@@ -45,6 +45,8 @@ function resourceServer({ issuer, jwksUrl, resource, audience, scopes }: OAuth):
       if (isTokenFault(error)) throw refusal(error.message);
       // This gives a 500. A 401 would send the client to sign in again, for nothing.
       log.error("could not get the issuer's keys", { error });
+      if (error instanceof Error && /certificate/i.test(String(error.cause)))
+        log.error("to trust the issuer's authority, name its PEM file in NODE_EXTRA_CA_CERTS");
       throw error;
     }
   }

@@ -81,13 +81,19 @@ export function defineApi<Name extends string = never>(api: Api<Name>) {
       if (timeout.aborted) throw new ToolError(`The API did not answer in ${seconds} s.${warning}`);
       if (signal.aborted) throw new ToolError("The call was cancelled");
       if (!(error instanceof TypeError && error.cause instanceof Error)) throw error;
-      const reason = (error.cause as NodeJS.ErrnoException).code ?? error.cause.message;
-      throw new ToolError(
-        `The API could not be reached (${reason}) at ${new URL(baseUrl).origin}.${warning}`,
-      );
+      throw unreachable(error.cause, new URL(baseUrl).origin, warning);
     }
   }
   return { call };
+}
+
+function unreachable({ code, message }: NodeJS.ErrnoException, origin: string, warning: string) {
+  if (/certificate/i.test(message)) {
+    return new ToolError(
+      `The certificate of ${origin} was refused (${message}). To trust a company's or proxy's authority, name its PEM file in NODE_EXTRA_CA_CERTS, in this server's settings in the client.`,
+    );
+  }
+  return new ToolError(`The API could not be reached (${code || message}) at ${origin}.${warning}`);
 }
 
 function baseUrlOf(

@@ -12,6 +12,7 @@ from .package import PROJECT_ROOT
 Model = TypeVar("Model", bound=BaseModel)
 
 ENV_FILE = PROJECT_ROOT / ".env"
+PROXY_VARIABLES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY")
 
 LOG_SYNONYMS = {"trace": "debug", "warning": "warn", "critical": "error", "fatal": "error"}
 """Other programs' words for the levels, since some clients pass on the shell's variables."""
@@ -25,10 +26,19 @@ def level_named(text: str) -> str:
 LogLevel = Annotated[Literal["debug", "info", "warn", "error"], BeforeValidator(level_named)]
 
 
+def keep_loopback_direct() -> None:
+    """A proxy cannot reach this machine's own servers."""
+    if any(os.environ.get(name) or os.environ.get(name.lower()) for name in PROXY_VARIABLES):
+        given = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")  # noqa: SIM112
+        if given != "*":
+            os.environ["no_proxy"] = f"{given},localhost,127.0.0.1,::1".lstrip(",")  # noqa: SIM112
+
+
 def read_settings(model: type[Model]) -> Model:
     # Tests set it, so that they do not reach real services.
     if os.environ.get("MCP_SKIP_ENV_FILE") != "1":
         load_env_file(ENV_FILE)
+    keep_loopback_direct()
     # An empty variable counts as unset.
     given = {name: os.environ[name] for name in model.model_fields if os.environ.get(name)}
     try:

@@ -87,5 +87,10 @@ async def get(path: str) -> httpx2.Response | None:
     ) as github:
         try:
             return await github.get(path, headers=headers)
-        except httpx2.TransportError:
+        except httpx2.TransportError as error:
+            if "certificate" in str(error).lower():
+                raise ToolError(
+                    f"GitHub's certificate was refused ({error}). To trust a company's "
+                    "or proxy's authority, name its PEM file in SSL_CERT_FILE."
+                ) from None
             return None

@@ -61,7 +61,9 @@ class SignedToken(TokenVerifier):
                 options={"require": ["exp"]},
                 leeway=5,
             )
-        except jwt.PyJWKClientConnectionError:
+        except jwt.PyJWKClientConnectionError as error:
+            if "certificate" in str(error).lower():
+                log.error("to trust the issuer's authority, name its PEM file in SSL_CERT_FILE")
             # This gives a 500. A 401 would send the client to sign in again, for nothing.
             raise
         except jwt.PyJWTError as error:

@@ -92,7 +92,13 @@ class Api:
         except asyncio.TimeoutError:
             raise ToolError(f"The API did not answer in {seconds:g} s.{warning}") from None
         except httpx2.RequestError as error:
-            how = f"({type(error).__name__}) at {urljoin(base_url, '/').rstrip('/')}"
+            origin = urljoin(base_url, "/").rstrip("/")
+            if isinstance(error, httpx2.ConnectError) and "certificate" in str(error).lower():
+                raise ToolError(
+                    f"The certificate of {origin} was refused ({error}). To trust a company's "
+                    "or proxy's authority, name its PEM file in SSL_CERT_FILE."
+                ) from None
+            how = f"({type(error).__name__}) at {origin}"
             raise ToolError(f"The API could not be reached {how}.{warning}") from None
 
     def base_url(self, server: str) -> str:
