@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { bearer, NO_ENV_FILE, serve, startIssuer, statusOf } from "../support/http.ts";
 import { HOST, startProxiedSite } from "../support/proxy.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 import { npmTool, uv, withPath } from "./support.ts";
@@ -13,6 +14,10 @@ const REPOSITORY = {
   ...{ full_name: "a/b", description: null, language: null, html_url: "here" },
   ...{ stargazers_count: 7, forks_count: 0, open_issues_count: 0 },
 };
+const CHECKS = {
+  typescript: ["npm run typecheck", "npx biome check ."],
+  python: [".venv/bin/ruff check", ".venv/bin/ruff format --check", ".venv/bin/mypy"],
+};
 /** Without the proxy that the machine itself may be behind. */
 const DIRECT = Object.fromEntries(
   ["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"]
@@ -21,12 +26,14 @@ const DIRECT = Object.fromEntries(
 );
 
 let box: ReturnType<typeof sandbox>;
+let issuerKeys = "";
 let site: Awaited<ReturnType<typeof startProxiedSite>>;
 
 beforeAll(async () => {
   box = sandbox(withPath(await uv()));
   site = await startProxiedSite(box, ({ url }, response) => {
     response.setHeader("content-type", "application/json");
+    if (url === "/keys") return response.end(issuerKeys);
     response.end(JSON.stringify(url === "/openapi.json" ? DOCUMENT : REPOSITORY));
   });
   box.write("openapi.json", JSON.stringify(DOCUMENT));
@@ -65,14 +72,16 @@ describe("the CLI", () => {
 });
 
 describe.each([
-  ["typescript", "NODE_EXTRA_CA_CERTS"],
-  ["python", "SSL_CERT_FILE"],
-])("a %s server", (language, trust) => {
+  ["typescript", "NODE_EXTRA_CA_CERTS", ["node", "typescript/launch-http.js"]],
+  ["python", "SSL_CERT_FILE", ["python/.venv/bin/python", "python/src/launch_http.py"]],
+])("a %s server", (language, trust, http) => {
   const GITHUB = ["get_github_repo_info", "owner=a", "repo=b"];
 
   beforeAll(async () => {
     const features = ["--tools", "get_github_repo_info", "--from-openapi", "openapi.json"];
-    await succeeds(box.cli(["create", language, "--yes", "-l", language, ...features]));
+    await succeeds(
+      box.cli(["create", language, "--yes", "-l", language, "--with", "http", ...features]),
+    );
   });
 
   /** The proxy is only in .env, as for a desktop client. */
@@ -95,6 +104,25 @@ describe.each([
       const { all } = await call(words, site.secureLoopback);
       expect(all).toMatch(new RegExp(`self.signed certificate.*${trust}`, "s"));
     }
+  });
+
+  test("gets an issuer's keys through the proxy", async () => {
+    const { keys, settings, sign } = await startIssuer();
+    issuerKeys = keys;
+    const oauth = { ...NO_ENV_FILE, ...settings, MCP_OAUTH_JWKS_URL: `https://${HOST}/keys` };
+    const env = { ...DIRECT, ...oauth, HTTPS_PROXY: site.proxy };
+    const headers = bearer(await sign());
+    const trusting = await serve({ box, http }, { ...env, [trust]: site.certificate });
+    expect(await statusOf(trusting.url, headers)).toBe(200);
+    const wary = await serve({ box, http }, env);
+    expect(await statusOf(wary.url, headers)).toBe(500);
+    await wary.logged(trust);
+  });
+
+  test("passes its own checks", async () => {
+    const checks = CHECKS[language].map((line) => line.split(" "));
+    for (const [command, ...args] of checks)
+      await succeeds(box.exec(command, args, { cwd: language }));
   });
 
   if (language !== "typescript") return;
