@@ -5,10 +5,16 @@ import { PACKAGE_JSON, type PackageJson, parsePackageJson, readPackageJson } fro
 import { addPnpmSetting } from "./pnpm-settings.ts";
 
 /** Adds what the package.json in a template's folder depends on, and says whether any was new. */
-export function addNodeDependencies(project: Project, folder: string): boolean {
+export function addNodeDependencies(
+  project: Project,
+  folder: string,
+  unwanted: string[] = [],
+): boolean {
   const tested: PackageJson = JSON.parse(readTemplate(`${folder}/package.json`));
   const { dependencies = {}, devDependencies = {} } = readPackageJson(project);
-  const missing = Object.entries(tested.dependencies ?? {}).filter(([name]) => !dependencies[name]);
+  const missing = Object.entries(tested.dependencies ?? {}).filter(
+    ([name]) => !dependencies[name] && !unwanted.includes(name),
+  );
   for (const [name, version] of missing) {
     // One that was only for development is now needed in production too.
     setInJson(

@@ -22,6 +22,9 @@ export const typescriptHttp: HttpSupport = {
   loadCheck: ({ language }) => [language.http.launcher, "--build"],
   startCommand: () => `node ${HTTP_LAUNCHER}`,
   addDependencies(project) {
+    // The HTTP server of version 0.1.0 has no use for the lifecycle, or for the proxy library.
+    if (!project.draft.read("src/http/main.ts")?.includes("lifecycle.ts"))
+      return addNodeDependencies(project, "typescript/http", ["undici"]);
     addLifecycle(project);
     return addNodeDependencies(project, "typescript/http");
   },
