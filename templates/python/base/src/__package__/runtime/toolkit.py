@@ -137,6 +137,6 @@ def failure(message: str, context: Context[None, Any] | None) -> CallToolResult:
 
 def client_name(context: Context[None, Any]) -> str | None:
     if client := context.session.client_params:
-        return client.client_info.name
+        return str(client.client_info.name)
     # Over HTTP, the session id stands in for the client's name.
     return (context.headers or {}).get("mcp-session-id")
