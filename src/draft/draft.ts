@@ -22,7 +22,7 @@ export class Draft {
   readonly #onDisk: boolean;
   #revision = 0;
 
-  /** A `blank` draft ignores what the folder holds. */
+  /** A `blank` draft ignores what the folder holds, but not the files above it. */
   constructor(dir: string, { blank = false } = {}) {
     this.dir = dir;
     this.#onDisk = !blank;
@@ -124,7 +124,8 @@ export class Draft {
   #current(path: string): FileChange {
     const changed = this.#changes.get(path);
     if (changed) return changed;
-    const before = this.#onDisk ? readExactly(join(this.dir, path)) : undefined;
+    const isRead = this.#onDisk || path.startsWith("../");
+    const before = isRead ? readExactly(join(this.dir, path)) : undefined;
     return { path, before, after: before };
   }
 }

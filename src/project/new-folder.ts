@@ -68,7 +68,7 @@ export class NewFolder {
       .filter(({ path, after }) => this.#written.get(path) !== after)
       .map((file) => ({
         ...file,
-        before: reformatted.get(file.path) ?? this.#written.get(file.path),
+        before: reformatted.get(file.path) ?? this.#written.get(file.path) ?? file.before,
       }));
     // Not `makeFolders`: Git refuses a repository whose folder belongs to another user.
     mkdirSync(this.#dir, { recursive: true });

@@ -118,6 +118,19 @@ describe.each(Object.keys(MANAGERS))("a workspace of %s", (manager) => {
   });
 });
 
+test("a workspace of Yarn 1 gets an HTTP server that installs on this Node", async () => {
+  const box = sandbox({
+    ...withPath(await npmTool("yarn@1.22.22")),
+    YARN_REGISTRY: (await sandbox().exec("npm", ["config", "get", "registry"])).stdout,
+  });
+  box.write("package.json", JSON.stringify({ private: true, workspaces: ["apps/*"] }));
+  box.write("biome.json", "{}");
+  await succeeds(box.exec("yarn", ["install"]));
+  await succeeds(box.cli(["apps/mcp", "--tools", "none", "--with", "http"]));
+  await succeeds(box.exec("yarn", ["biome", "lint", "apps"]));
+  expect((await succeeds(box.json(["upgrade", "apps/mcp", "--dry-run"]))).report.files).toEqual([]);
+});
+
 test("a member's Dockerfile builds from its own folder", async () => {
   const box = await nodeWorkspace("pnpm");
   await succeeds(box.cli(["apps/mcp", "--tools", "ping", "--with", "docker", "--no-install"]));

@@ -1,8 +1,10 @@
+import { join, relative, sep } from "node:path";
 import { setInJson } from "../../config/draft-json.ts";
 import { readTemplate } from "../../draft/templates.ts";
 import type { Project } from "../language.ts";
 import { PACKAGE_JSON, type PackageJson, parsePackageJson, readPackageJson } from "./manifest.ts";
 import { addPnpmSetting } from "./pnpm-settings.ts";
+import { usesModernYarn } from "./workspace.ts";
 
 /** Adds what the package.json in a template's folder depends on, and says whether any was new. */
 export function addNodeDependencies(
@@ -47,6 +49,10 @@ function sortDependencies(project: Project): void {
 /** The other managers take an indirect dependency's newest version, even if it needs a newer Node. */
 function holdBack(project: Project, versions: Record<string, string> = {}): void {
   const { draft, packageManager, workspace } = project;
+  if (workspace && packageManager === "yarn" && !usesModernYarn(workspace.root)) {
+    holdBackInRoot(project, workspace.root, versions);
+    return;
+  }
   // Only a workspace's root can override a version, and that would bind every member.
   const field = workspace ? "dependencies" : "resolutions";
   const listed = readPackageJson(project)[field];
@@ -54,6 +60,14 @@ function holdBack(project: Project, versions: Record<string, string> = {}): void
     if (packageManager === "pnpm" && !workspace) addPnpmSetting(draft, "overrides", name, version);
     else if (!listed?.[name]) setInJson(draft, PACKAGE_JSON, [field, name], version);
   }
+}
+
+/** Yarn 1 passes over a direct dependency's version, and then fails if the newest needs a newer Node. */
+function holdBackInRoot(project: Project, root: string, versions: Record<string, string>): void {
+  const path = relative(project.dir, join(root, PACKAGE_JSON)).replaceAll(sep, "/");
+  const { name: member } = readPackageJson(project);
+  for (const [name, version] of Object.entries(versions))
+    setInJson(project.draft, path, ["resolutions", `**/${member}/**/${name}`], version);
 }
 
 /** So that `npm ci` works before any install, and indirect dependencies are the tested ones. */
