@@ -18,7 +18,7 @@ const ORDINARY: [name: RegExp, value: RegExp][] = [
     /^\d[\d_.]{0,9}[a-z]{0,2}$/i,
   ],
   [
-    /(^|_)auth$|^_*(use|enable|disable|require|skip)_|_(enabled|disabled|required)$/,
+    /(^|_)auth$|(^|_)(use|enable|disable|require|skip)_|_(enabled|disabled|required)$/,
     /^([01]|on|off|yes|no|none|auto|basic|bearer|digest|token|api[_-]?key|oauth2?|oidc|jwt|sso|iam)$/i,
   ],
   [
