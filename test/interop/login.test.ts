@@ -221,10 +221,41 @@ test("login fails if the server refuses the new token", async () => {
   expect((await login()).report.error.code).toBe("login-not-accepted");
 });
 
+async function terminal(box, args) {
+  const socket = box.path(`../tmux-${args[0]}`);
+  const tmux = (...words) => box.exec("tmux", ["-u", "-S", socket, ...words]);
+  const line = `${shellLine([process.execPath, box.bin, ...args], "linux")}; echo "status $?"; sleep 600`;
+  await succeeds(tmux("new-session", "-d", "-x", "160", "-y", "200", line));
+  onTestFinished(() => tmux("kill-session"));
+  const screen = async () => (await tmux("capture-pane", "-p", "-J")).stdout;
+  const shows = (text) => expect.poll(screen, PATIENTLY).toContain(text);
+  return { screen, shows, press: (key) => tmux("send-keys", key) };
+}
+
+test("a bare 401 leads to the offer only if the server has OAuth metadata", async () => {
+  let metadata: object | undefined;
+  const server = createServer(({ url }, response) => {
+    if (url === "/mcp") response.writeHead(401).end();
+    else if (metadata && url.endsWith("authorization-server"))
+      response.end(JSON.stringify(metadata));
+    else response.writeHead(404).end();
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const issuer = `http://127.0.0.1:${server.address().port}`;
+  const args = ["inspect", `${issuer}/mcp`];
+  await (await terminal(sandbox(), args)).shows("status 1");
+
+  const endpoints = { authorization_endpoint: issuer, token_endpoint: issuer };
+  metadata = { issuer, ...endpoints, response_types_supported: ["code"] };
+  const { shows, press } = await terminal(sandbox(), args);
+  await shows("Sign in now?");
+  await press("n");
+  await shows("status 1");
+});
+
 test("in a terminal, each command offers to sign in and then carries on", async () => {
   const { box, url, nextAddress } = await setUp();
-  const tmux = (...words) => box.exec("tmux", ["-u", "-S", box.path("../tmux"), ...words]);
-  onTestFinished(() => tmux("kill-server"));
   const commands = [
     ["install", url, "--name", "demo", "--client", "cursor"],
     ["inspect", "demo"],
@@ -232,14 +263,11 @@ test("in a terminal, each command offers to sign in and then carries on", async 
     ["doctor"],
   ];
   for (const args of commands) {
-    const [name] = args;
-    const line = `${shellLine([process.execPath, box.bin, ...args], "linux")}; echo "status $?"; sleep 600`;
-    await succeeds(tmux("new-session", "-d", "-s", name, "-x", "160", "-y", "200", line));
-    const screen = async () => (await tmux("capture-pane", "-t", `${name}:`, "-p", "-J")).stdout;
-    await expect.poll(screen, PATIENTLY).toContain("Sign in now?");
-    await tmux("send-keys", "-t", `${name}:`, "Enter");
+    const { screen, shows, press } = await terminal(box, args);
+    await shows("Sign in now?");
+    await press("Enter");
     await fetch(await agreeAt(await nextAddress()));
-    await expect.poll(screen, PATIENTLY).toContain("status 0");
+    await shows("status 0");
     expect(await screen()).not.toContain("http-unauthorized");
     await succeeds(box.cli(["logout", url]));
   }
