@@ -6,6 +6,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { loginFile } from "../../src/oauth/store.ts";
+import { listen } from "../support/doctor.ts";
 import { CHECKOUT } from "../support/packed-cli.js";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -104,4 +105,16 @@ test.each([
 test("login says when a server has no OAuth", async () => {
   const { url } = await mock(() => ({ "/mcp": [401] }));
   expect((await sandbox().json(["login", url])).report.error.code).toBe("login-unsupported");
+});
+
+test("call names login when only the call itself is refused", async () => {
+  const challenge = { "www-authenticate": 'Bearer resource_metadata="/about"' };
+  const http = await listen({
+    "/mcp": (_, response, message) =>
+      message?.method === "tools/call" && response.writeHead(401, challenge).end(),
+  });
+  onTestFinished(() => http.close());
+  const url = `${http.origin}/mcp`;
+  const { report } = await sandbox().json(["call", "echo", "--args", "{}", "--server", url]);
+  expect(report.error.hint).toContain(` login ${url}`);
 });

@@ -109,7 +109,10 @@ export async function call(
       : probeEitherEra(target.entry, context, options, use),
   );
   if (!outcome.ok && outcome.error instanceof CliError) throw outcome.error;
-  if (!outcome.ok) throw sent ? callFailure(sent, outcome) : await session.explain(outcome);
+  // A server may list its tools to anyone, and ask for a sign-in only at the call.
+  const isRefused = outcome.http?.status === 401 || outcome.http?.status === 403;
+  if (!outcome.ok)
+    throw sent && !isRefused ? callFailure(sent, outcome) : await session.explain(outcome);
   session.warnOfFaults(outcome);
   answers.warnOfUnused();
 
