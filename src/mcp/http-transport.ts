@@ -54,6 +54,11 @@ export async function openHttp(
   return { transport, record, close };
 }
 
+/** One follows a request that has failed, and its answer must not replace that failure in the record. */
+function isCancellation({ body }: RequestInit = {}): boolean {
+  return typeof body === "string" && JSON.parse(body).method === "notifications/cancelled";
+}
+
 function recordingFetch(record: HttpRecord, giveUp: (reason: Error) => void) {
   let received = 0;
   const counted = () =>
@@ -68,7 +73,8 @@ function recordingFetch(record: HttpRecord, giveUp: (reason: Error) => void) {
 
   return async (url: string | URL, init?: RequestInit): Promise<Response> => {
     // Only these requests are recorded: the optional event stream and the closing DELETE may fail harmlessly.
-    const kept: Partial<HttpRecord> = record.sse || init?.method === "POST" ? record : {};
+    const isExchange = record.sse || init?.method === "POST";
+    const kept: Partial<HttpRecord> = isExchange && !isCancellation(init) ? record : {};
     const response = await httpFetch(url, init).catch((error: Error) => {
       if (!init?.signal?.aborted) kept.unreachable = fetchFailureOf(error);
       throw error;
