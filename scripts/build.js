@@ -11,6 +11,7 @@ const ON_FIRST_CALL = {
   diff: ["diffLines", "structuredPatch"],
   execa: ["execa"],
   handlebars: ["create"],
+  "js-yaml": ["load"],
   "toml-eslint-parser": ["getStaticTOMLValue", "parseTOML"],
 };
 const STUB = "\0on-first-call:";
@@ -19,6 +20,8 @@ const loadOnFirstCall = {
   name: "load-on-first-call",
   resolveId(name, importer) {
     if (importer?.startsWith(STUB)) return { id: `./${name}.cjs`, external: true };
+    // The OpenAPI reader is loaded on demand already, and needs more of js-yaml than its functions.
+    if (importer?.endsWith(join("openapi", "read", "yaml.ts"))) return undefined;
     return Object.hasOwn(ON_FIRST_CALL, name) ? STUB + name : undefined;
   },
   load(id) {
