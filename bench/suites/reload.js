@@ -36,7 +36,7 @@ function write(file, text) {
 const SOURCES = {
   typescript: (n, text) => `import * as z from "zod";
 import { defineTool } from "../tool.ts";
-export const tool${n} = defineTool({ name: "tool${n}", description: "A tool", inputSchema: z.object({ text: z.string().optional() }), run: () => "${text}" });`,
+export const tool${n} = defineTool({ name: "tool${n}", description: "A tool", inputSchema: z.object({ text: z.string().optional() }), run: () => ({ content: [{ type: "text", text: "${text}" }] }) });`,
   registered: (n, text) => `import { z } from "zod";
 export default [{ name: "tool${n}", description: "A tool", inputSchema: z.object({ text: z.string().optional() }) }, async () => ({ content: [{ type: "text", text: "${text}" }] })];`,
   xmcp: (n, text) => `import { z } from "zod";
@@ -140,7 +140,7 @@ async function ours(bench, language) {
   const { dir, entry } = JSON.parse(stdout);
   const isPython = language === "python";
   const files = isPython
-    ? toolFiles(join(dir, "src/demo/tools"), ".py", SOURCES.python)
+    ? toolFiles(join(dir, "src/demo_server/tools"), ".py", SOURCES.python)
     : toolFiles(join(dir, "src/tools"), ".ts", SOURCES.typescript);
   const start = (count) => {
     const exports = numbers(count).map((n) => `export * from "./tools/tool${n}.ts";\n`);

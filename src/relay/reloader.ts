@@ -99,9 +99,16 @@ export class Reloader {
 
   async #start(): Promise<Backend | string> {
     if (this.#isOutdated) return "";
+    const { current, session } = this.#router;
+    const { handshake } = session;
+    if (!handshake) {
+      // There is no way to try the new server yet, so it must not meet the old one's port or lock.
+      this.#router.current = undefined;
+      await current?.retire();
+      if (this.#isClosed) return "";
+    }
     const child = this.#launcher.start();
     const backend = this.#router.attach(child);
-    const { handshake } = this.#router.session;
     if (!handshake) return backend;
     const reply = await this.#within(START_MS, child, backend.ask(handshake));
     if (reply?.result && !this.#isOutdated) return backend;

@@ -24,18 +24,19 @@ const LANGUAGES = {
 import * as z from "zod";
 import { defineTool } from "../tool.ts";
 const usual = { description: "A test", inputSchema: z.object({}) };
+const text = (text) => ({ content: [{ type: "text", text }] });
 const path = (name) => new URL("../" + name, import.meta.url);
-export const probe = defineTool({ ...usual, name: "probe", run: () => ["${version}", process.pid, process.env.MOOD].join(" ") });
+export const probe = defineTool({ ...usual, name: "probe", run: () => text(["${version}", process.pid, process.env.MOOD].join(" ")) });
 export const slow = defineTool({ ...usual, name: "slow", async run() {
   fs.appendFileSync(path("runs.log"), "x");
   while (!fs.existsSync(path("go"))) await new Promise((resolve) => setTimeout(resolve, 20));
-  return "${version}";
+  return text("${version}");
 } });`,
     broken: `export const = "${SECRET}";`,
     register: 'export * from "./tools/probe.ts";\n',
   },
   python: {
-    file: "src/app/tools/probe.py",
+    file: "src/app_server/tools/probe.py",
     probe: (version) => `import os
 from pathlib import Path
 import anyio
@@ -92,7 +93,7 @@ describe.each(["typescript", "python"])("%s", (language) => {
     save("one");
     const client = await lineClient(entry, era);
     onTestFinished(async () => void (await client.close()));
-    const state = async () => (await client.text("probe")).replaceAll('"', "").split(" ");
+    const state = async () => (await client.text("probe")).split(" ");
     const reaches = (version) => expect.poll(async () => (await state())[0], WAIT).toBe(version);
     return { ...client, state, reaches };
   }
@@ -211,8 +212,10 @@ describe.each(["typescript", "python"])("%s", (language) => {
       output += text;
     });
     const listening = () => output.match(/"listening"/g)?.length;
+    const options = { cwd: "app", env: { PORT: port } };
+    const url = `http://127.0.0.1:${port}/mcp`;
     const answer = async () =>
-      (await cli("call", "probe", "--url", `http://127.0.0.1:${port}/mcp`)).stdout;
+      (await succeeds(box.cli(["call", "probe", "--server", url], options))).stdout;
     await expect.poll(listening, WAIT).toBe(1);
     box.write(`app/${file}`, broken);
     await expect.poll(() => output, WAIT).toMatch(/does not load.*probe\.(ts|py)/s);

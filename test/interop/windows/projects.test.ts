@@ -1,5 +1,6 @@
 // Generated projects on Windows, in a folder with a space and a letter that is not ASCII.
 
+import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { succeeds } from "../../support/sandbox.ts";
 import { BIN, clientArguments, NODE, startWindows } from "./machine.ts";
@@ -7,6 +8,7 @@ import { BIN, clientArguments, NODE, startWindows } from "./machine.ts";
 const DIR = "Álvaro\\my tools";
 const DESKTOP = "..\\AppData\\Roaming\\Claude\\claude_desktop_config.json";
 const ADD = [{ name: "add_numbers", arguments: { a: 2, b: 3 } }];
+const PING = { typescript: "src\\tools\\ping.ts", python: "src\\my_tools\\tools\\ping.py" };
 const CHECKS = {
   typescript: ["npm test", "npm run typecheck", "npm run lint"],
   python: ["uv run pytest", "uv run mypy", "uv run ruff check"],
@@ -42,6 +44,24 @@ describe.each(["typescript", "python"])("%s", (language) => {
     const { report } = await succeeds(box.json(["doctor", "--timeout", "120"]));
     expect(report.servers).toHaveLength(4);
     expect(report.findings.filter(({ code }) => code !== "slow-start")).toEqual([]);
+  });
+
+  test("with --watch, a save reaches a running client", async () => {
+    const { box } = await project(language);
+    await succeeds(box.cli(["install", DIR, "--watch", "--client", "gemini"]));
+    const entry = box.readJson("..\\.gemini\\settings.json").mcpServers["my-tools"];
+    expect(entry.args[0]).toContain(box.env.LOCALAPPDATA);
+    box.write("test\\package.json", '{"type":"module"}');
+    const [script] = ["interop/windows/reload-client.js", "support/line-client.js"].map((file) =>
+      box.write(`test/${file}`, readFileSync(new URL(`../../${file}`, import.meta.url))),
+    );
+    const args = [script, JSON.stringify(entry), box.path(DIR, PING[language])];
+    const run = await succeeds(box.exec(NODE, args));
+    await succeeds(box.cli(["uninstall", "my-tools", "--client", "gemini"]));
+    expect(JSON.parse(run.stdout), run.stdout).toMatchObject({
+      answers: ["pong", "ding", "dong"].map((word) => expect.stringContaining(word)),
+      status: 0,
+    });
   });
 
   test("the project passes its own checks, and still starts after them", async () => {
