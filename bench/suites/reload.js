@@ -12,7 +12,7 @@ import { median, timed } from "../harness.js";
 const ROUNDS = 3;
 const RELOADS = 200;
 /** Between saves, so that each contestant has finished whatever it does after a reload. */
-const REST_MS = 1200;
+const REST_MS = 1500;
 const POLL_MS = 10;
 /** Over stdio, a peer drops the calls that it gets while it restarts, so several are under way at once. */
 const MOST_CALLS = 4;

@@ -6,6 +6,7 @@ import math
 import os
 import pkgutil
 import runpy
+import signal
 import subprocess
 import sys
 import time
@@ -56,7 +57,10 @@ def main() -> None:
     )
     if is_shadowed or any(changed_at(path) >= started for path in sources):
         command = [sys.executable, *sys.argv]
-        sys.exit(subprocess.call(command, stdin=0, stdout=1, stderr=2))
+        server = subprocess.Popen(command, stdin=0, stdout=1, stderr=2)
+        # The relay signals the whole group, and takes the end of this process for the server's.
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        sys.exit(server.wait())
     if has_own_folder:
         sys.path.insert(0, folder)
     importlib.invalidate_caches()
