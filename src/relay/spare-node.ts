@@ -12,6 +12,8 @@ import { attempt } from "./attempt.ts";
 
 const LIBRARIES = ["@modelcontextprotocol/server", "@modelcontextprotocol/server/stdio", "zod"];
 const OUR_PACKAGES = /^(@modelcontextprotocol\/server|zod|undici)(\/|$)/;
+/** So that a process that is killed as it starts leaves no file in the project. */
+const REMOVE_SELF = 'process.getBuiltinModule("fs").rmSync(import.meta.filename, { force: true });';
 
 process.argv.splice(1, 1);
 const script = process.argv[1] ?? "";
@@ -64,7 +66,7 @@ const OPTIONS = {
 async function run(code: string, name: string): Promise<void> {
   const file = join(root, "dist", `${name}-${process.pid}.mjs`);
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, code);
+  writeFileSync(file, REMOVE_SELF + code.replace(/^#!.*/, ""));
   try {
     await import(pathToFileURL(file).href);
   } finally {
@@ -83,7 +85,7 @@ async function bundle(esbuild: typeof Esbuild): Promise<string | undefined> {
 async function prepare() {
   const esbuild: typeof Esbuild = projectRequire("esbuild");
   await bundle(esbuild);
-  await run(LIBRARIES.map((name) => `import "${name}";`).join("\n"), "libraries");
+  await run(LIBRARIES.map((name) => `await import("${name}");`).join("\n"), "libraries");
   return async () => {
     const code = await bundle(esbuild);
     await esbuild.stop();
