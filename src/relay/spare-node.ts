@@ -85,7 +85,7 @@ async function bundle(esbuild: typeof Esbuild): Promise<string | undefined> {
 async function prepare() {
   const esbuild: typeof Esbuild = projectRequire("esbuild");
   await bundle(esbuild);
-  await run(LIBRARIES.map((name) => `await import("${name}");`).join("\n"), "libraries");
+  await run(LIBRARIES.map((name) => `await import(${JSON.stringify(name)});`).join("\n"), "libraries");
   return async () => {
     const code = await bundle(esbuild);
     await esbuild.stop();

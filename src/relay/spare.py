@@ -20,6 +20,8 @@ LIBRARIES = (
     "anyio._backends._asyncio",
     "httpx2",
 )
+FILE_TIME_STEP = 2
+"""Some file systems round a file's time down by this many seconds."""
 
 
 def changed_at(path: str) -> float:
@@ -39,7 +41,7 @@ def main() -> None:
     if has_own_folder:
         del sys.path[0]
 
-    started = time.time()
+    started = time.time() - FILE_TIME_STEP
     for name in LIBRARIES:
         # If the server needs it, its own import shows the error.
         with suppress(Exception):

@@ -269,6 +269,8 @@ describe.each(["typescript", "python"])("%s", (language) => {
     const python = box.path("app/.venv/bin/python");
     const script = box.write("spare/server.py", "import mcp; print(getattr(mcp, 'MARK', 'old'))");
     const library = box.write("spare/lib/mcp/__init__.py", "print('ready', flush=True)");
+    // A library that is newer than this counts as changed already.
+    await sleep(2100);
     const spare = box.exec(python, [join(entry.args[0], "../spare.py"), script], {
       stdin: "pipe",
       env: { PYTHONPATH: box.path("spare/lib"), PYTHONDONTWRITEBYTECODE: "1" },
