@@ -11,6 +11,7 @@ import type * as Esbuild from "esbuild";
 import { attempt } from "./attempt.ts";
 
 const LIBRARIES = ["@modelcontextprotocol/server", "@modelcontextprotocol/server/stdio", "zod"];
+const ENTRY_POINT = "./src/stdio.ts";
 const OUR_PACKAGES = /^(@modelcontextprotocol\/server|zod|undici)(\/|$)/;
 /** So that a process that is killed as it starts leaves no file in the project. */
 const REMOVE_SELF = 'process.getBuiltinModule("fs").rmSync(import.meta.filename, { force: true });';
@@ -36,7 +37,7 @@ const withoutLauncher: Esbuild.Plugin = {
       resolveDir === root ? { path, namespace: "relay" } : undefined,
     );
     build.onLoad({ filter: /./, namespace: "relay" }, () => ({
-      contents: 'export const load = () => import("./src/stdio.ts");',
+      contents: `export const load = () => import(${JSON.stringify(ENTRY_POINT)});`,
       resolveDir: root,
     }));
   },
@@ -85,7 +86,8 @@ async function bundle(esbuild: typeof Esbuild): Promise<string | undefined> {
 async function prepare() {
   const esbuild: typeof Esbuild = projectRequire("esbuild");
   await bundle(esbuild);
-  await run(LIBRARIES.map((name) => `await import(${JSON.stringify(name)});`).join("\n"), "libraries");
+  const imports = LIBRARIES.map((name) => `await import(${JSON.stringify(name)});`);
+  await run(imports.join("\n"), "libraries");
   return async () => {
     const code = await bundle(esbuild);
     await esbuild.stop();
