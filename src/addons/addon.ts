@@ -38,18 +38,29 @@ export interface AddonRequest {
 export async function applyAddon(
   context: Context,
   project: Project,
+  request: AddonRequest,
+): Promise<AddonResult> {
+  const result = await applyWithDependencies(context, project, request);
+  // These throw on a conflict, so they come last, when every conflict is known.
+  requireImportedPlumbing(project, `add ${request.addon.id}`);
+  recordChanges(project);
+  return result;
+}
+
+async function applyWithDependencies(
+  context: Context,
+  project: Project,
   { addon, args, flags }: AddonRequest,
 ): Promise<AddonResult> {
   const results: AddonResult[] = [];
   for (const dependency of addon.dependsOn ?? []) {
     const { revision } = project.draft;
-    const result = await applyAddon(context, project, { addon: dependency, args: [], flags });
+    const request = { addon: dependency, args: [], flags };
+    const result = await applyWithDependencies(context, project, request);
     // Nothing is said of one that was there already.
     results.push(project.draft.revision === revision ? { ...result, what: "", next: [] } : result);
   }
   const own = await addon.apply(context, project, args, flags as never);
-  requireImportedPlumbing(project, `add ${addon.id}`);
-  recordChanges(project);
   results.push(own);
   return {
     ...own,

@@ -62,7 +62,12 @@ describe.each([
     expect(await box.add(httpAddon)).not.toContain("Dockerfile");
     box.edit(auth, (text) => `${text}\n`);
     expect(await box.add(httpAddon)).toEqual([]);
-    expect(await box.add(dockerAddon)).toEqual([".dockerignore", "Dockerfile", "README.md"]);
+    expect(await box.add(dockerAddon)).toEqual([
+      ".create-mcp-server.json",
+      ".dockerignore",
+      "Dockerfile",
+      "README.md",
+    ]);
     box.edit("Dockerfile", (text) => `${text}ENV MINE=1\n`);
     box.remove(auth);
     expect(await box.add(dockerAddon)).toEqual([auth]);

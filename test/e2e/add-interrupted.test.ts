@@ -98,5 +98,7 @@ test("48 runs of add, four at a time, all succeed and all take effect", async ()
   });
   await Promise.all(workers);
   expect(box.read("p/src/features.ts").match(/^export \{ [a-d]\d+ \}/gm)).toHaveLength(48);
-  expect(fs.readdirSync(box.path("p")).filter((name) => name.includes("create-mcp"))).toEqual([]);
+  expect(fs.readdirSync(box.path("p")).filter((name) => name.includes("create-mcp"))).toEqual([
+    ".create-mcp-server.json",
+  ]);
 });
