@@ -34,7 +34,7 @@ const loadOnFirstCall = {
 };
 
 /** Each lazy import becomes a chunk, so a run parses only what it uses. */
-async function bundle(input, plugins = [], more = {}) {
+async function bundle(input, plugins = [], dir = "dist/chunks") {
   const { output } = await build({
     input,
     plugins,
@@ -51,7 +51,7 @@ async function bundle(input, plugins = [], more = {}) {
     },
     transform: { target: "node20.19" },
     output: {
-      dir: "dist/chunks",
+      dir,
       // Node loads many small files far sooner as CommonJS.
       format: "cjs",
       dynamicImportInCjs: false,
@@ -59,7 +59,6 @@ async function bundle(input, plugins = [], more = {}) {
       chunkFileNames: "[name]-[hash].cjs",
       minify: true,
       comments: false,
-      ...more,
     },
   });
   return output.flatMap(({ moduleIds }) => moduleIds);
@@ -71,16 +70,10 @@ rmSync("dist", { recursive: true, force: true });
 const modules = [
   ...(await bundle({ main: "src/main.ts" }, [loadOnFirstCall])),
   ...(await bundle(Object.fromEntries(Object.keys(ON_FIRST_CALL).map((name) => [name, name])))),
-  // The relay's folder is copied out of the package, so it shares no chunk with the CLI.
-  ...(await bundle({ "mcp-relay": "src/relay/main.ts" }, [], { dir: "dist/relay" })),
-  ...(await bundle({ "spare-node": "src/relay/spare-node.ts" }, [], {
-    dir: "dist/relay",
-    format: "esm",
-    entryFileNames: "[name].mjs",
-  })),
+  // One file, which is copied out of the package.
+  ...(await bundle({ "mcp-relay": "src/relay/main.ts" }, [], "dist/relay")),
 ];
 copyFileSync("src/relay/spare.py", "dist/relay/spare.py");
-copyFileSync("templates/typescript/base/launcher.js", "dist/relay/launcher.txt");
 
 // `add ci` copies this one into projects, so it stays readable.
 await build({

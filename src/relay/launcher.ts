@@ -8,7 +8,6 @@ import { attempt } from "./attempt.ts";
 import { Child } from "./child.ts";
 import type { Relay } from "./command.ts";
 
-const NODE = /(^|[\\/])node(js)?(\.exe)?$/i;
 const PYTHON = /(^|[\\/])python[\d.]*(\.exe)?$/i;
 
 export class Launcher {
@@ -56,27 +55,14 @@ export class Launcher {
     return spare;
   }
 
-  /** Most of a server's start is the loading of libraries, which can be done before a save. */
+  /** Most of a Python server's start is the import of the SDK, which can be done before a save. */
   prepareSpare(): void {
     const { command, args } = this.#server;
-    const spare = !this.#spare && this.#spareScript();
-    if (spare) this.#spare = new Child(command, [spare, ...args], this.#log);
-  }
-
-  #spareScript(): string | undefined {
-    const { command, args } = this.#server;
-    const [own, project] = [dirname(this.#relay.script), this.#relay.dir];
-    if (PYTHON.test(command) && args[0]?.endsWith(".py")) return join(own, "spare.py");
-    if (!NODE.test(command) || args[0] !== join(project, "launch.js")) return undefined;
-    // An edited launcher may build in another way.
-    const isOurs =
-      textOf(join(project, "launcher.js")) === textOf(join(own, "launcher.txt")) &&
-      textOf(args[0]).includes('load("src/stdio.ts", "dist/stdio.js")');
-    return isOurs ? join(own, "spare-node.mjs") : undefined;
+    if (this.#spare || !PYTHON.test(command) || !args[0]?.endsWith(".py")) return;
+    const spare = join(dirname(this.#relay.script), "spare.py");
+    this.#spare = new Child(command, [spare, ...args], this.#log);
   }
 }
-
-const textOf = (file: string) => attempt(() => readFileSync(file, "utf8").replaceAll("\r", ""), "");
 
 function binFolders(dir: string): string[] {
   const own = join(dir, "node_modules", ".bin");

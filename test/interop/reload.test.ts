@@ -188,17 +188,6 @@ describe.each(["typescript", "python"])("%s", (language) => {
     await expect.poll(async () => (await client.state())[2], WAIT).toBe("glad");
   });
 
-  test("a save is served by the spare process that was waiting for it", async () => {
-    const client = await connect("modern");
-    await client.state();
-    // Long enough for it to have loaded its libraries, and to be waiting.
-    await sleep(3000);
-    const waiting = descendantsOf(client.child.pid);
-    save("two");
-    await client.reaches("two");
-    expect(waiting).toContain(Number((await client.state())[1]));
-  });
-
   test("saves of one size within one second are each served, and no call is lost", async () => {
     const client = await connect("legacy");
     const second = Math.floor(Date.now() / 1000);
@@ -254,16 +243,18 @@ describe.each(["typescript", "python"])("%s", (language) => {
     expect(other.readJson(config).mcpServers).toEqual({});
   });
 
-  if (language === "typescript") {
-    test("a save that imports another package is left to the project's launcher", async () => {
-      const client = await connect("modern");
-      await client.state();
-      box.write(`app/${file}`, `import "jose";\n${probe("two")}`);
-      await client.reaches("two");
-      expect(box.read("app/dist/stdio.js")).toContain('import "jose"');
-    });
-    return;
-  }
+  if (language !== "python") return;
+
+  test("a save is served by the spare process that was waiting for it", async () => {
+    const client = await connect("modern");
+    await client.state();
+    // Long enough for it to have loaded its libraries, and to be waiting.
+    await sleep(3000);
+    const waiting = descendantsOf(client.child.pid);
+    save("two");
+    await client.reaches("two");
+    expect(waiting).toContain(Number((await client.state())[1]));
+  });
 
   test("the spare process is not used once a library that it imported has changed", async () => {
     const python = box.path("app/.venv/bin/python");

@@ -69,7 +69,6 @@ test("no files import one another in a cycle", () => {
   };
   visit("main.ts", []);
   visit("relay/main.ts", []);
-  visit("relay/spare-node.ts", []);
   visit("contract/standalone.ts", []);
   expect(
     [...texts.keys()].filter((file) => file.endsWith(".ts") && !cleared.has(file)),
