@@ -45,6 +45,8 @@ const SCENARIOS = {
 const NEED_FIXTURES = [
   "server-rejects-undeclared-capability",
   "missing-capability-http-400",
+  "http-server-no-independent-requests-on-stream",
+  "server-no-log-without-loglevel",
   "server-sends-tools-list-changed-on-subscription",
   "server-sends-prompts-list-changed-on-subscription",
 ];
@@ -55,11 +57,6 @@ const LANGUAGES = {
       ["npm", "test"],
       ["npm", "run", "typecheck"],
       ["npx", "biome", "check", "."],
-    ],
-    needFixtures: [
-      ...NEED_FIXTURES,
-      "http-server-no-independent-requests-on-stream",
-      "server-no-log-without-loglevel",
     ],
     stdio: (path) => [process.execPath, path("launch.js")],
     async publish(box) {
@@ -80,7 +77,6 @@ const LANGUAGES = {
     checks: [["pytest"], ["mypy"], ["ruff", "check"], ["ruff", "format", "--check"]].map(
       (words) => ["uv", "run", ...words],
     ),
-    needFixtures: NEED_FIXTURES,
     stdio: (path) => [path(".venv/bin/python"), path("src/launch.py")],
     async publish(box) {
       await succeeds(box.exec("uv", ["build"], inProject));
@@ -150,7 +146,7 @@ async function expectImageToServe(box) {
 }
 
 describe.each(Object.keys(LANGUAGES))("%s", (language) => {
-  const { checks, needFixtures, stdio, publish } = LANGUAGES[language];
+  const { checks, stdio, publish } = LANGUAGES[language];
   let project = {};
 
   async function onNode24(spec, name, args) {
@@ -176,7 +172,7 @@ describe.each(Object.keys(LANGUAGES))("%s", (language) => {
 
   test.each(Object.keys(SCENARIOS))("the conformance suite passes for %s", async (revision) => {
     const { url } = await serve(project, OPEN);
-    const excused = needFixtures.map((id) => `server-stateless:sep-2575-${id}`);
+    const excused = NEED_FIXTURES.map((id) => `server-stateless:sep-2575-${id}`);
     const baseline = project.box.write("excused.yml", JSON.stringify({ server: excused }));
     for (const scenario of SCENARIOS[revision]) {
       const { stdout } = await onNode24(

@@ -15,6 +15,7 @@ CLEANUP_SECONDS = 2
 
 # Apart from the default limiter, so that blocked tools cannot hold up stdin and stdout.
 tool_threads = anyio.CapacityLimiter(40)
+running_in_threads: set[Callable[[], Any]] = set()
 
 
 def cancellable(tool: Callable[..., Any]) -> Callable[..., Any]:
@@ -27,7 +28,7 @@ def cancellable(tool: Callable[..., Any]) -> Callable[..., Any]:
             if is_async:
                 return await tool(**arguments)
             return await anyio.to_thread.run_sync(
-                partial(tool, **arguments), abandon_on_cancel=True, limiter=tool_threads
+                tracked, partial(tool, **arguments), abandon_on_cancel=True, limiter=tool_threads
             )
         except SystemExit as error:
             raise RuntimeError("The tool tried to end the server") from error
@@ -42,6 +43,14 @@ def cancellable(tool: Callable[..., Any]) -> Callable[..., Any]:
         return result
 
     return call
+
+
+def tracked(work: Callable[[], Any]) -> Any:
+    running_in_threads.add(work)
+    try:
+        return work()
+    finally:
+        running_in_threads.remove(work)
 
 
 async def cancelled_once(work: Coroutine[Any, Any, Any]) -> Any:

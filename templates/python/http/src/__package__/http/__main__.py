@@ -1,3 +1,4 @@
+import os
 import signal
 import sys
 
@@ -17,6 +18,10 @@ def main() -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, listener.handle_exit)
     listener.run()
+    # The shutdown work is done, and Python would wait for a `def` tool that is still blocked.
+    if listener.has_cancelled_calls:
+        sys.stdout.flush()
+        os._exit(0)
 
 
 if __name__ == "__main__":

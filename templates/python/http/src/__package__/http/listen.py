@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 class Listener(uvicorn.Server):
     url: str
+    has_cancelled_calls = False
 
     def __init__(self, config: Config) -> None:
         self.app = create_app(config)
@@ -71,6 +72,7 @@ class Listener(uvicorn.Server):
         """uvicorn would end the lifespans while the calls that it cancelled still clean up."""
         message = await receive()
         if self.server_state.tasks:
+            self.has_cancelled_calls = True
             await asyncio.wait(self.server_state.tasks, timeout=SHUTDOWN_SECONDS / 2)
         return message
 
