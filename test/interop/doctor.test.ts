@@ -72,9 +72,9 @@ describe.each(["typescript", "python"])("a generated %s server", (dir) => {
       const response = await fetch(servers, {
         headers: { "x-mcp-remote-auth": `Bearer ${token}` },
       });
-      expect(Object.values((await response.json()).mcpServers)).toMatchObject([
-        { args: [expect.stringMatching(/launch\.(js|py)$/)], cwd: box.path(dir) },
-      ]);
+      const [{ args, cwd }, ...others] = Object.values((await response.json()).mcpServers);
+      expect([cwd, others]).toEqual([box.path(dir), []]);
+      expect(args.join(" ")).toMatch(/mcp-relay\.cjs .* -- .*launch\.(js|py)$/);
     } finally {
       running.kill("SIGINT");
     }
