@@ -1,4 +1,4 @@
-import { dirname, relative, sep } from "node:path";
+import { relative, sep } from "node:path";
 import picomatch from "picomatch";
 import type { FileChange } from "../draft/draft.ts";
 import { isFields } from "../util/json.ts";
@@ -19,12 +19,6 @@ export interface Workspace {
   note?: string;
   /** What a new member needs changed in the root. Throws if a server could not run there. */
   changesToJoin(): FileChange[];
-}
-
-/** From the nearest to the farthest. */
-export function foldersAbove(dir: string): string[] {
-  const parent = dirname(dir);
-  return parent === dir ? [] : [parent, ...foldersAbove(parent)];
 }
 
 /** Whether any of a workspace's patterns matches a folder, which need not exist. */

@@ -4,6 +4,7 @@ import { readFileSync, statSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import type { Writable } from "node:stream";
 import type { StdioEntry } from "../server/entry.ts";
+import { foldersAbove } from "../util/folders-above.ts";
 import { attempt } from "./attempt.ts";
 import { Child } from "./child.ts";
 import type { Relay } from "./command.ts";
@@ -37,7 +38,8 @@ export class Launcher {
     const line = [scripts.prebuild, scripts.build, scripts.postbuild].filter(Boolean).join(" && ");
     if (!line) return undefined;
     const key = Object.keys(process.env).find((name) => /^path$/i.test(name)) ?? "PATH";
-    const folders = [...binFolders(dir), dirname(process.execPath), process.env[key]];
+    const bins = [dir, ...foldersAbove(dir)].map((folder) => join(folder, "node_modules", ".bin"));
+    const folders = [...bins, dirname(process.execPath), process.env[key]];
     const env = { ...process.env, [key]: folders.filter(Boolean).join(delimiter) };
     if (!process.env[key]) env[key] += `${delimiter}/usr/bin${delimiter}/bin`;
     const child = new Child(line, [], this.#log, { cwd: dir, env, shell: true });
@@ -62,9 +64,4 @@ export class Launcher {
     const spare = join(dirname(this.#relay.script), "spare.py");
     this.#spare = new Child(command, [spare, ...args], this.#log);
   }
-}
-
-function binFolders(dir: string): string[] {
-  const own = join(dir, "node_modules", ".bin");
-  return dirname(dir) === dir ? [own] : [own, ...binFolders(dirname(dir))];
 }

@@ -1,22 +1,5 @@
-import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
-import { locationsOf } from "../../src/clients/locations.ts";
-import { clientOf } from "../../src/clients/table.ts";
-import { clientBox } from "../support/clients.ts";
-import { sandbox } from "../support/sandbox.ts";
-
-/** Variables and results are paths under the scratch home, which is the project too. */
-function machine(platform, variables = {}, files = []) {
-  const box = sandbox();
-  for (const file of files) box.write(join(box.home, file), "{}");
-  const env = Object.fromEntries(
-    Object.entries(variables).map(([name, path]) => [name, path && join(box.home, path)]),
-  );
-  const where = { host: { ...box.host, platform, env }, projectDir: box.home };
-  const pathOf = (id, scope = "user") =>
-    relative(box.home, locationsOf(clientOf(id), scope, where)[0].path).replaceAll("\\", "/");
-  return { where, pathOf };
-}
+import { clientBox, machine } from "../support/clients.ts";
 
 const DESKTOP = "claude_desktop_config.json";
 

@@ -4,15 +4,9 @@ import { join } from "node:path";
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
 import { sandbox, succeeds } from "../support/sandbox.ts";
-import { installOnce, uv, withPath } from "./support.ts";
+import { condaTool, uv, withPath } from "./support.ts";
 
-async function actionlint() {
-  const folder = await installOnce("actionlint-1.7.12", (target, box) => {
-    const from = ["-c", "conda-forge", "actionlint=1.7.12"];
-    return succeeds(box.exec("micromamba", ["create", "-y", "-p", join(target, "env"), ...from]));
-  });
-  return join(folder, "env", "bin", "actionlint");
-}
+const actionlint = async () => join(await condaTool("actionlint=1.7.12"), "actionlint");
 
 test.each([
   ["npm", "npm ci"],

@@ -12,7 +12,7 @@ import { shellLine } from "../../src/util/shell.ts";
 import { clientBox, TINY } from "../support/clients.ts";
 import { sandbox, succeeds } from "../support/sandbox.ts";
 import { documentedCommands, pages } from "./shells-examples.ts";
-import { installOnce } from "./support.ts";
+import { condaTool } from "./support.ts";
 import { startWindows } from "./windows/machine.ts";
 
 const ECHO = "#!/usr/bin/env node\nconsole.log(JSON.stringify(process.argv.slice(2)));\n";
@@ -22,13 +22,7 @@ const CMD = { PROMPT: "$P$G" };
 
 const listsIn = ({ stdout }) => stdout.split("\n").map((line) => JSON.parse(line));
 
-async function powerShell() {
-  const folder = await installOnce("powershell-7.6", (target, box) => {
-    const from = ["-c", "conda-forge", "powershell=7.6"];
-    return succeeds(box.exec("micromamba", ["create", "-y", "-p", join(target, "env"), ...from]));
-  });
-  return join(folder, "env", "bin", "pwsh");
-}
+const powerShell = async () => join(await condaTool("powershell=7.6"), "pwsh");
 
 /** Writes npm's three shims for a script, and gives the folder that they are in. */
 async function shimsFor(box, script) {

@@ -44,6 +44,24 @@ export async function pythonTool(spec) {
   return join(folder, "bin");
 }
 
+/** Installs a program from conda-forge, such as `powershell=7.6`, and gives its `bin` folder. */
+export async function condaTool(spec) {
+  const folder = await installOnce(spec, (target, box) =>
+    succeeds(
+      box.exec("micromamba", [
+        "create",
+        "-y",
+        "-p",
+        join(target, "env"),
+        "-c",
+        "conda-forge",
+        spec,
+      ]),
+    ),
+  );
+  return join(folder, "env", "bin");
+}
+
 export const uv = () => pythonTool("uv==0.14.0");
 export const PNPM = "pnpm@12.31.0";
 export const npm12 = () => npmTool("npm@12.2.3");

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { locationsOf } from "../../src/clients/locations.ts";
 import { clientOf } from "../../src/clients/table.ts";
@@ -23,4 +23,17 @@ export function clientBox(env) {
       locationsOf(clientOf(id), scope, { host: box.host, projectDir: box.work })[0].path,
     cursor: join(box.home, ".cursor", "mcp.json"),
   };
+}
+
+/** Variables and results are paths under the scratch home, which is the project too. */
+export function machine(platform, variables = {}, files = []) {
+  const box = sandbox();
+  for (const file of files) box.write(join(box.home, file), "{}");
+  const env = Object.fromEntries(
+    Object.entries(variables).map(([name, path]) => [name, path && join(box.home, path)]),
+  );
+  const where = { host: { ...box.host, platform, env }, projectDir: box.home };
+  const pathOf = (id, scope = "user") =>
+    relative(box.home, locationsOf(clientOf(id), scope, where)[0].path).replaceAll("\\", "/");
+  return { where, pathOf };
 }

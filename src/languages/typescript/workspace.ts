@@ -7,8 +7,9 @@ import { LOCKS } from "package-manager-detector/constants";
 import { Draft, type FileChange } from "../../draft/draft.ts";
 import { CliError } from "../../util/errors.ts";
 import { readText } from "../../util/files.ts";
+import { foldersAbove } from "../../util/folders-above.ts";
 import { own } from "../../util/json.ts";
-import { foldersAbove, matchesFolder, settingsOf, textsIn, type Workspace } from "../workspace.ts";
+import { matchesFolder, settingsOf, textsIn, type Workspace } from "../workspace.ts";
 import { PACKAGE_JSON } from "./manifest.ts";
 import { addPnpmSetting, PNPM_SETTINGS } from "./pnpm-settings.ts";
 
